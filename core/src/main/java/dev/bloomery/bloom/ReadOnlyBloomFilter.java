@@ -1,0 +1,77 @@
+package dev.bloomery.bloom;
+
+import dev.bloomery.FilterStats;
+import dev.bloomery.HashedFilter;
+import dev.bloomery.Keys;
+import dev.bloomery.Metadata;
+import dev.bloomery.NativeFilter;
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.OutputStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A mapped Bloom filter for lookups alone, from {@link MappedBloomFilter#openReadOnly}. It sees a
+ * mapped writer's adds at once, but not a new file that is saved over its path.
+ *
+ * <p>Only the header has been checked. For a file that may be damaged, call {@code
+ * FilterFiles.verify} first.
+ *
+ * @param <K> the type of the keys
+ */
+public final class ReadOnlyBloomFilter<K> implements HashedFilter<K>, NativeFilter<K>, Closeable {
+  private volatile @Nullable BloomFilter<K> filter;
+
+  ReadOnlyBloomFilter(BloomFilter<K> filter) {
+    this.filter = filter;
+  }
+
+  /** Returns the filter's size and shape. */
+  public BloomPlan plan() {
+    return open().plan();
+  }
+
+  @Override
+  public Keys<K> keys() {
+    return open().keys();
+  }
+
+  @Override
+  public Metadata metadata() {
+    return open().metadata();
+  }
+
+  @Override
+  public boolean mightContainHash(long hash) {
+    return open().mightContainHash(hash);
+  }
+
+  @Override
+  public void mightContainEachHash(long[] hashes, int from, int to, boolean[] answers) {
+    open().mightContainEachHash(hashes, from, to, answers);
+  }
+
+  @Override
+  public FilterStats stats() {
+    return open().stats();
+  }
+
+  @Override
+  public void save(OutputStream out) throws IOException {
+    open().save(out);
+  }
+
+  /** Lets go of the mapping. Any later use throws {@link IllegalStateException}. */
+  @Override
+  public void close() {
+    filter = null;
+  }
+
+  private BloomFilter<K> open() {
+    BloomFilter<K> current = filter;
+    if (current == null) {
+      throw SegmentLocks.closed();
+    }
+    return current;
+  }
+}

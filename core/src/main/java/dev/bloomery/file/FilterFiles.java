@@ -1,0 +1,45 @@
+package dev.bloomery.file;
+
+import dev.bloomery.FilterFormatException;
+import dev.bloomery.FilterHeader;
+import dev.bloomery.Keys;
+import dev.bloomery.NativeFilter;
+import dev.bloomery.bloom.BloomFilter;
+import dev.bloomery.bloom.ScalableBloomFilter;
+import dev.bloomery.internal.format.Envelope;
+import java.io.IOException;
+import java.nio.file.Path;
+
+/** Reads filter files of any kind. Test the result for the capabilities that you need. */
+public final class FilterFiles {
+  private FilterFiles() {}
+
+  /** Reads a file's header, which takes the same time at any size. */
+  public static FilterHeader readHeader(Path path) throws IOException {
+    return Envelope.readHeader(path).summary();
+  }
+
+  /**
+   * Checks a whole file against its checksums, in constant memory. If the header that it returns
+   * has {@link FilterHeader#checksumStale()}, the payload could not be checked.
+   *
+   * @throws FilterFormatException if the file is damaged
+   */
+  public static FilterHeader verify(Path path) throws IOException {
+    return Envelope.verify(path).summary();
+  }
+
+  /** Loads a filter of any kind and any keys, to be asked with keys that are already encoded. */
+  public static NativeFilter<byte[]> load(Path path) throws IOException {
+    return load(path, Keys.encoded(readHeader(path).keysId()));
+  }
+
+  /** Loads a filter of any kind. */
+  public static <K> NativeFilter<K> load(Path path, Keys<K> keys) throws IOException {
+    return switch (readHeader(path).kind()) {
+      case BLOOM -> BloomFilter.load(path, keys);
+      case SCALABLE -> ScalableBloomFilter.load(path, keys);
+      default -> throw new FilterFormatException(path + ": this kind cannot be loaded");
+    };
+  }
+}

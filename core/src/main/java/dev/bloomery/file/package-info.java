@@ -1,0 +1,2 @@
+/** Filter files whose kind is not known in advance. */
+package dev.bloomery.file;

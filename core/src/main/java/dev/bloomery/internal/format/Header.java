@@ -1,0 +1,205 @@
+package dev.bloomery.internal.format;
+
+import static java.nio.ByteOrder.LITTLE_ENDIAN;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.bloomery.FilterFormatException;
+import dev.bloomery.FilterHeader;
+import dev.bloomery.FilterKind;
+import dev.bloomery.Keys;
+import dev.bloomery.Metadata;
+import dev.bloomery.internal.math.Limits;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.BufferUnderflowException;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.zip.CRC32C;
+
+/** The bytes before a payload, as docs/format.md lays them out. */
+public final class Header {
+  /** The length of the part that holds the flags and the header's checksum. */
+  static final int PREFIX_BYTES = 20;
+
+  private static final byte[] MAGIC = {(byte) 0x89, 'B', 'L', 'O', 'O', 'M', '\r', '\n'};
+  private static final int VERSION = 1;
+  private static final int VERSION_AT = 8;
+  private static final int FLAGS_AT = 10;
+  private static final int LENGTH_AT = 12;
+  private static final int CHECKSUM_AT = 16;
+  private static final short STALE = 1;
+  private static final int MAX_BYTES = 128 << 10;
+  private static final int PAGE_BYTES = 4096;
+  private static final long LARGE_PAYLOAD = 64 << 10;
+
+  private final byte[] bytes;
+  private final FilterHeader summary;
+  private final long[] shape;
+
+  private Header(byte[] bytes) {
+    this.bytes = bytes;
+    ByteBuffer in = buffer(bytes).position(PREFIX_BYTES);
+    FilterKind kind = kind(in.getInt());
+    long payloadBytes = Limits.checkRange("payload size", in.getLong(), 0, 1L << 56);
+    long seed = in.getLong();
+    long capacity = Limits.checkRange("capacity", in.getLong(), 0, Long.MAX_VALUE);
+    double rate = in.getDouble();
+    if (!(rate >= 0 && rate <= 1)) {
+      throw new IllegalArgumentException("its rate is " + rate);
+    }
+    shape = new long[in.getChar()];
+    Arrays.setAll(shape, unused -> in.getLong());
+    String keysId = Keys.encoded(getText(in)).id();
+    Map<String, String> notes = new TreeMap<>();
+    for (int left = in.getChar(); left > 0; left--) {
+      notes.put(getText(in), getText(in));
+    }
+    boolean stale = Limits.checkRange("flags", in.getChar(FLAGS_AT), 0, STALE) == STALE;
+    Map<String, String> metadata = Metadata.of(notes).asMap();
+    summary =
+        new FilterHeader(
+            VERSION, kind, keysId, seed, capacity, rate, metadata, payloadBytes, stale);
+  }
+
+  /** Returns the header of a filter. */
+  public static byte[] encode(Spec<?> spec, long[] shape, long payloadBytes) {
+    byte[] bytes = new byte[MAX_BYTES];
+    ByteBuffer out = buffer(bytes);
+    out.put(MAGIC).putShort((short) VERSION).position(PREFIX_BYTES);
+    out.putInt(spec.kind().code()).putLong(payloadBytes).putLong(spec.keys().seed());
+    out.putLong(spec.capacity()).putDouble(spec.rate()).putChar((char) shape.length);
+    Arrays.stream(shape).forEach(out::putLong);
+    putText(out, spec.keys().id());
+    Map<String, String> notes = spec.metadata().asMap();
+    out.putChar((char) notes.size());
+    notes.forEach((name, value) -> putText(putText(out, name), value));
+    int alignment = payloadBytes >= LARGE_PAYLOAD ? PAGE_BYTES : Long.BYTES;
+    int length = (out.position() + alignment - 1) & -alignment;
+    out.putInt(LENGTH_AT, length);
+    return sealed(Arrays.copyOf(bytes, length));
+  }
+
+  /** Reads and checks a header, leaving the stream at the payload. */
+  public static Header read(InputStream in) throws IOException {
+    byte[] prefix = in.readNBytes(PREFIX_BYTES);
+    int known = Math.min(prefix.length, MAGIC.length);
+    if (known == 0 || !Arrays.equals(prefix, 0, known, MAGIC, 0, known)) {
+      throw new FilterFormatException("not a Bloomery file" + (known == 0 ? ": it is empty" : ""));
+    }
+    if (prefix.length < PREFIX_BYTES) {
+      throw Damage.cutOff();
+    }
+    int version = buffer(prefix).getChar(VERSION_AT);
+    if (version != VERSION) {
+      throw new FilterFormatException(
+          "the file has format version " + version + ", and this release reads version " + VERSION);
+    }
+    int length = buffer(prefix).getInt(LENGTH_AT);
+    if (length < PREFIX_BYTES || length > MAX_BYTES || length % Long.BYTES != 0) {
+      throw Damage.of("its header claims " + length + " bytes");
+    }
+    byte[] bytes = Arrays.copyOf(prefix, length);
+    if (in.readNBytes(bytes, PREFIX_BYTES, length - PREFIX_BYTES) < length - PREFIX_BYTES) {
+      throw Damage.cutOff();
+    }
+    if (buffer(bytes).getInt(CHECKSUM_AT) != checksum(bytes)) {
+      throw Damage.of("its header fails the checksum");
+    }
+    try {
+      return new Header(bytes);
+    } catch (BufferUnderflowException e) {
+      throw Damage.of("its header ends inside a field");
+    } catch (IllegalArgumentException e) {
+      throw Damage.of(e);
+    }
+  }
+
+  /** Returns what callers may know of the header. */
+  public FilterHeader summary() {
+    return summary;
+  }
+
+  /** Returns the header's own size, which is where the payload starts. */
+  public int length() {
+    return bytes.length;
+  }
+
+  /** Returns the size of the whole file. */
+  public long fileBytes() {
+    return bytes.length + summary.payloadBytes() + Integer.BYTES;
+  }
+
+  /** Returns the numbers that fix the structure's geometry. */
+  public long[] shape() {
+    return shape.clone();
+  }
+
+  /** Returns the numbers that fix the structure's geometry, which must be exactly so many. */
+  public long[] shape(int expected) {
+    Limits.checkRange("shape length", shape.length, expected, expected);
+    return shape();
+  }
+
+  /** Returns the stored filter's spec under its own seed, or refuses another kind or other keys. */
+  public <K> Spec<K> spec(FilterKind kind, Keys<K> keys) throws FilterFormatException {
+    if (summary.kind() != kind) {
+      throw new FilterFormatException(
+          "it holds a " + summary.kind() + " filter, not a " + kind + " filter");
+    }
+    if (!summary.keysId().equals(keys.id())) {
+      throw new FilterFormatException(
+          "it holds " + summary.keysId() + " keys, but was opened with " + keys.id() + " keys");
+    }
+    if (keys.seed() != 0 && keys.seed() != summary.seed()) {
+      throw new FilterFormatException("it was built with another seed than the keys given have");
+    }
+    Metadata metadata = Metadata.of(summary.metadata());
+    return new Spec<>(
+        kind, keys.withSeed(summary.seed()), summary.capacity(), summary.rate(), metadata);
+  }
+
+  /** Returns the first bytes of this header with the stale flag set or cleared. */
+  byte[] prefix(boolean stale) {
+    byte[] flagged = bytes.clone();
+    buffer(flagged).putShort(FLAGS_AT, stale ? STALE : 0);
+    return Arrays.copyOf(sealed(flagged), PREFIX_BYTES);
+  }
+
+  static ByteBuffer buffer(byte[] bytes) {
+    return ByteBuffer.wrap(bytes).order(LITTLE_ENDIAN);
+  }
+
+  private static byte[] sealed(byte[] header) {
+    buffer(header).putInt(CHECKSUM_AT, checksum(header));
+    return header;
+  }
+
+  private static int checksum(byte[] header) {
+    CRC32C crc = new CRC32C();
+    crc.update(header, 0, CHECKSUM_AT);
+    crc.update(header, PREFIX_BYTES, header.length - PREFIX_BYTES);
+    return (int) crc.getValue();
+  }
+
+  private static FilterKind kind(int code) {
+    for (FilterKind kind : FilterKind.values()) {
+      if (kind.code() == code) {
+        return kind;
+      }
+    }
+    throw new IllegalArgumentException("this release knows no filter kind " + code);
+  }
+
+  private static ByteBuffer putText(ByteBuffer out, String text) {
+    byte[] utf8 = text.getBytes(UTF_8);
+    return out.putChar((char) utf8.length).put(utf8);
+  }
+
+  private static String getText(ByteBuffer in) {
+    byte[] utf8 = new byte[in.getChar()];
+    in.get(utf8);
+    return new String(utf8, UTF_8);
+  }
+}

@@ -1,0 +1,40 @@
+package dev.bloomery.internal.format;
+
+import dev.bloomery.FilterKind;
+import dev.bloomery.Keys;
+import dev.bloomery.Metadata;
+
+/** What a filter of any kind knows about itself, apart from its structure. */
+public record Spec<K>(
+    FilterKind kind, Keys<K> keys, long capacity, double rate, Metadata metadata) {
+
+  /** Describes a new filter, which has no metadata yet. */
+  public Spec(FilterKind kind, Keys<K> keys, long capacity, double rate) {
+    this(kind, keys, capacity, rate, new Metadata());
+  }
+
+  /** Returns an equal spec whose metadata changes independently. */
+  public Spec<K> copy() {
+    return new Spec<>(kind, keys, capacity, rate, Metadata.of(metadata.asMap()));
+  }
+
+  /** Refuses to combine filters whose cells mean different things, and names the difference. */
+  public void checkMatches(Spec<?> other, Object shape, Object otherShape) {
+    checkEqual("keys", keys.id(), other.keys.id());
+    if (keys.seed() != other.keys.seed()) {
+      throw new IllegalArgumentException("the filters differ in seed");
+    }
+    if (!shape.equals(otherShape)) {
+      checkEqual("capacity", capacity, other.capacity);
+      checkEqual("rate", rate, other.rate);
+      checkEqual("shape", shape, otherShape);
+    }
+  }
+
+  private static void checkEqual(String what, Object ours, Object theirs) {
+    if (!ours.equals(theirs)) {
+      throw new IllegalArgumentException(
+          "the filters differ in " + what + ": " + ours + " and " + theirs);
+    }
+  }
+}

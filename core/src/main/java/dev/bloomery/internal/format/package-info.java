@@ -1,0 +1,2 @@
+/** The envelope that every kind of filter is stored in. */
+package dev.bloomery.internal.format;

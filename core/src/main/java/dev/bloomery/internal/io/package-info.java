@@ -1,0 +1,2 @@
+/** Replacing and locking files safely. */
+package dev.bloomery.internal.io;

@@ -1,0 +1,2 @@
+/** Hash mixing, probe positions and false-positive rates. */
+package dev.bloomery.internal.math;

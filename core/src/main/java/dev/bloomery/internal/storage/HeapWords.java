@@ -1,0 +1,94 @@
+package dev.bloomery.internal.storage;
+
+import java.util.ArrayList;
+import java.util.List;
+
+/** Words in arrays of up to 8 GiB each. */
+public final class HeapWords implements Words {
+  /**
+   * Unused words at the start of each array. The default collector puts a large array's first
+   * element 16 bytes past a cache line; six more words realign it, so that no 256-bit block lies
+   * across two lines. That nearly halves the time of a lookup that misses the cache.
+   */
+  public static final int PADDING = 6;
+
+  private static final int PAGE_SHIFT = 30;
+
+  /** Makes one array: {@code padding} zeros and then {@code count} words. */
+  public interface PageSource<E extends Exception> {
+    /** Returns the next array. */
+    long[] next(int padding, int count) throws E;
+  }
+
+  private final long[][] pages;
+  private final int pageShift;
+  private final long size;
+
+  private HeapWords(long[][] pages, int pageShift, long size) {
+    this.pages = pages;
+    this.pageShift = pageShift;
+    this.size = size;
+  }
+
+  /** Allocates zeroed words, or refuses at once if they could never fit on the heap. */
+  public static HeapWords allocate(long size) {
+    checkFits(size);
+    return of(size, (padding, count) -> new long[padding + count]);
+  }
+
+  /** Takes its arrays, in order, from a source. */
+  public static <E extends Exception> HeapWords of(long size, PageSource<E> source) throws E {
+    return of(size, PAGE_SHIFT, source);
+  }
+
+  static <E extends Exception> HeapWords of(long size, int pageShift, PageSource<E> source)
+      throws E {
+    List<long[]> pages = new ArrayList<>();
+    for (long left = size; left > 0; left -= 1L << pageShift) {
+      pages.add(source.next(PADDING, (int) Math.min(left, 1L << pageShift)));
+    }
+    return new HeapWords(pages.toArray(long[][]::new), pageShift, size);
+  }
+
+  /** Refuses a number of words that is larger than the whole heap. */
+  public static void checkFits(long words) {
+    long heap = Runtime.getRuntime().maxMemory();
+    if (words > heap / Long.BYTES) {
+      throw new IllegalArgumentException(
+          "the filter needs "
+              + (words >>> 17)
+              + " MiB but the heap holds "
+              + (heap >>> 20)
+              + " MiB; raise -Xmx, or use a mapped Bloom filter");
+    }
+  }
+
+  /** Returns whether {@link #firstPage()} holds every word. */
+  public boolean isOnePage() {
+    return pages.length == 1;
+  }
+
+  /** Returns the live array in which word {@code i} is element {@code PADDING + i}. */
+  public long[] firstPage() {
+    return pages[0];
+  }
+
+  @Override
+  public long size() {
+    return size;
+  }
+
+  @Override
+  public long get(long index) {
+    return pages[(int) (index >>> pageShift)][offset(index)];
+  }
+
+  @Override
+  public void set(long index, long word) {
+    pages[(int) (index >>> pageShift)][offset(index)] = word;
+  }
+
+  private int offset(long index) {
+    return PADDING + ((int) index & ((1 << pageShift) - 1));
+  }
+}

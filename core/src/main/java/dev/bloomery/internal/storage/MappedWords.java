@@ -1,0 +1,65 @@
+package dev.bloomery.internal.storage;
+
+import java.io.IOException;
+import java.nio.ByteOrder;
+import java.nio.MappedByteBuffer;
+import java.nio.channels.FileChannel;
+import java.util.zip.Checksum;
+
+/**
+ * Little-endian words in a file, mapped 1 GiB at a time. Unmapping is left to the collector,
+ * because a thread that touched a mapping after a forced unmap would crash the JVM.
+ */
+public final class MappedWords implements Words {
+  private static final int PAGE_SHIFT = 27;
+  private static final int PAGE_WORDS = 1 << PAGE_SHIFT;
+
+  private final MappedByteBuffer[] pages;
+  private final long size;
+
+  /** Maps {@code size} words from a byte position on. The channel may be closed afterwards. */
+  public MappedWords(FileChannel file, FileChannel.MapMode mode, long position, long size)
+      throws IOException {
+    this.size = size;
+    this.pages = new MappedByteBuffer[(int) ((size + PAGE_WORDS - 1) >>> PAGE_SHIFT)];
+    for (int page = 0; page < pages.length; page++) {
+      long first = (long) page << PAGE_SHIFT;
+      long words = Math.min(PAGE_WORDS, size - first);
+      pages[page] = file.map(mode, position + first * Long.BYTES, words * Long.BYTES);
+      pages[page].order(ByteOrder.LITTLE_ENDIAN);
+    }
+  }
+
+  @Override
+  public long size() {
+    return size;
+  }
+
+  @Override
+  public long get(long index) {
+    return pages[(int) (index >>> PAGE_SHIFT)].getLong(offset(index));
+  }
+
+  @Override
+  public void set(long index, long word) {
+    pages[(int) (index >>> PAGE_SHIFT)].putLong(offset(index), word);
+  }
+
+  /** Writes changed pages to the disk. */
+  public void force() {
+    for (MappedByteBuffer page : pages) {
+      page.force();
+    }
+  }
+
+  /** Feeds every byte to a checksum. */
+  public void update(Checksum checksum) {
+    for (MappedByteBuffer page : pages) {
+      checksum.update(page.duplicate());
+    }
+  }
+
+  private static int offset(long index) {
+    return ((int) index & (PAGE_WORDS - 1)) * Long.BYTES;
+  }
+}

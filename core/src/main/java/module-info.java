@@ -1,0 +1,25 @@
+import org.jspecify.annotations.NullMarked;
+
+/** Bloom filters and their relatives. Start with {@link dev.bloomery.bloom.BloomFilter}. */
+@NullMarked
+@SuppressWarnings("module") // The modules that see the internals are built after this one.
+module dev.bloomery {
+  requires transitive org.jspecify;
+  requires com.dynatrace.hash4j;
+  requires jdk.management;
+
+  exports dev.bloomery;
+  exports dev.bloomery.bloom;
+  exports dev.bloomery.file;
+  exports dev.bloomery.internal.format to
+      dev.bloomery.compat,
+      dev.bloomery.redis;
+  exports dev.bloomery.internal.io to
+      dev.bloomery.compat;
+  exports dev.bloomery.internal.math to
+      dev.bloomery.compat,
+      dev.bloomery.redis;
+  exports dev.bloomery.internal.storage to
+      dev.bloomery.compat,
+      dev.bloomery.redis;
+}
