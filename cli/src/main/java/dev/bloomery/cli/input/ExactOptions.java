@@ -1,0 +1,22 @@
+package dev.bloomery.cli.input;
+
+import java.util.ArrayList;
+import java.util.List;
+import picocli.CommandLine.Option;
+
+/** The options with which {@code check} confirms its matches. */
+public final class ExactOptions {
+  @Option(
+      names = "--exact",
+      paramLabel = "LIST",
+      description =
+          "Confirm matches against the list that the filter was built from, so that none is"
+              + " false. Repeat it for several lists.")
+  List<String> lists = new ArrayList<>();
+
+  @Option(
+      names = "--exact-column",
+      paramLabel = "COLUMN",
+      description = "The key's column in LIST, if that is a table whose header differs.")
+  List<String> columns = new ArrayList<>();
+}
