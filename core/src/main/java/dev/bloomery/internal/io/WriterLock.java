@@ -11,6 +11,7 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.ThreadLocalRandom;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One writer per file, across threads and processes.
@@ -27,7 +28,7 @@ public final class WriterLock implements Closeable {
     final RandomAccessFile file;
     final Thread owner = Thread.currentThread();
     int holds;
-    boolean exclusive;
+    @Nullable WriterLock exclusive;
 
     Holder(RandomAccessFile file) {
       this.file = file;
@@ -58,7 +59,7 @@ public final class WriterLock implements Closeable {
             HELD.put(target, holder);
           }
         }
-        if (holder != null && holder.owner.equals(Thread.currentThread()) && !holder.exclusive) {
+        if (holder != null && holder.owner.equals(Thread.currentThread()) && holder.exclusive == null) {
           return new WriterLock(target, holder);
         }
         if (Duration.ofNanos(System.nanoTime() - start).compareTo(patience) >= 0) {
@@ -77,7 +78,7 @@ public final class WriterLock implements Closeable {
   /** Shuts out even this lock's own thread, until this hold is closed. */
   public void makeExclusive() {
     synchronized (HELD) {
-      holder.exclusive = true;
+      holder.exclusive = this;
     }
   }
 
@@ -93,7 +94,9 @@ public final class WriterLock implements Closeable {
         return;
       }
       closed = true;
-      holder.exclusive = false;
+      if (holder.exclusive == this) {
+        holder.exclusive = null;
+      }
       if (--holder.holds == 0) {
         HELD.remove(target);
         try (RandomAccessFile unused = holder.file) {
