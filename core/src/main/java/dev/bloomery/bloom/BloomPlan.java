@@ -39,7 +39,7 @@ public record BloomPlan(
 
   /** Checks that the parts fit together. The static methods are the usual way to a plan. */
   public BloomPlan {
-    Limits.checkRange("segments", segments, 1, MAX_BITS / MAX_SEGMENT_BITS);
+    Limits.checkRange("segments", segments, 1, 2 * MAX_BITS / MAX_SEGMENT_BITS);
     Limits.checkRange("bits", segmentBits, 1, MAX_BITS / segments);
     Limits.checkRange("probes", probes, 1, MAX_PROBES);
     Limits.checkCapacity(capacity);

@@ -1,7 +1,6 @@
 package dev.bloomery.bloom;
 
 import static dev.bloomery.bloom.BloomPlan.MAX_BITS;
-import static dev.bloomery.bloom.BloomPlan.MAX_SEGMENT_BITS;
 import static dev.bloomery.internal.math.Probing.BLOCK_BITS;
 import static dev.bloomery.internal.math.Probing.LANES;
 
@@ -19,6 +18,9 @@ final class Planner {
   private static final double HIGHEST_BLOCKED_RATE = 0.03;
 
   private static final int MOST_BLOCKS = 16;
+
+  /** A little under 1 MiB, so that four segments and their bookkeeping fit a 4 MiB Redis key. */
+  private static final long SEGMENT_BITS = BloomPlan.MAX_SEGMENT_BITS - (16 << 13);
 
   private Planner() {}
 
@@ -107,7 +109,7 @@ final class Planner {
   /** Cuts at most so many bits into the fewest equal segments. */
   private static BloomPlan atMost(
       Layout layout, int probes, long capacity, double rate, long bits) {
-    int segments = (int) ((bits + MAX_SEGMENT_BITS - 1) / MAX_SEGMENT_BITS);
+    int segments = (int) ((bits + SEGMENT_BITS - 1) / SEGMENT_BITS);
     int unit = layout == Layout.BLOCKED || segments > 1 ? BLOCK_BITS : Long.SIZE;
     return new BloomPlan(layout, segments, bits / segments / unit * unit, probes, capacity, rate);
   }
