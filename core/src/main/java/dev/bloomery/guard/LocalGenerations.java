@@ -1,0 +1,95 @@
+package dev.bloomery.guard;
+
+import dev.bloomery.AddableFilter;
+import dev.bloomery.Filter;
+import java.time.Duration;
+import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Generations in this process. Each call reads one immutable state, so a swap is atomic. */
+final class LocalGenerations<K> implements Generations<K> {
+  /**
+   * @param frozen loaded keys in a filter that takes no more
+   * @param current the other loaded keys, and those written since; null until loaded
+   * @param next the generation that is being filled
+   */
+  private record State<K>(
+      @Nullable Filter<K> frozen,
+      @Nullable AddableFilter<K> current,
+      @Nullable AddableFilter<K> next) {
+
+    State<K> filling(@Nullable AddableFilter<K> filter) {
+      return new State<>(frozen, current, filter);
+    }
+  }
+
+  private final Supplier<? extends AddableFilter<K>> emptyFilters;
+  private volatile State<K> state;
+
+  LocalGenerations(@Nullable Filter<K> loaded, Supplier<? extends AddableFilter<K>> emptyFilters) {
+    this.emptyFilters = emptyFilters;
+    if (loaded instanceof AddableFilter<K> addable) {
+      state = new State<>(null, addable, null);
+    } else {
+      state = new State<>(loaded, loaded == null ? null : emptyFilters.get(), null);
+    }
+  }
+
+  @Override
+  public Answer ask(K key) {
+    State<K> now = state;
+    if (now.current == null) {
+      return Answer.NOT_LOADED;
+    }
+    return now.current.mightContain(key) || (now.frozen != null && now.frozen.mightContain(key))
+        ? Answer.MAYBE
+        : Answer.ABSENT;
+  }
+
+  @Override
+  public void addAll(List<? extends K> keys) {
+    State<K> now = state;
+    if (now.current != null) {
+      now.current.addAll(keys);
+    }
+    if (now.next != null) {
+      now.next.addAll(keys);
+    }
+  }
+
+  @Override
+  public synchronized Rebuild<K> beginRebuild() {
+    if (state.next != null) {
+      throw new IllegalStateException("a rebuild is already running");
+    }
+    AddableFilter<K> next = emptyFilters.get();
+    state = state.filling(next);
+    return new Rebuild<>() {
+      private boolean committed;
+
+      @Override
+      public void addAll(List<? extends K> keys) {
+        next.addAll(keys);
+      }
+
+      @Override
+      public void commit() {
+        committed = true;
+        state = new State<>(null, next, null);
+      }
+
+      @Override
+      public void close() {
+        if (!committed) {
+          state = state.filling(null);
+        }
+      }
+    };
+  }
+
+  @Override
+  public Duration gracePeriod() {
+    return Duration.ZERO;
+  }
+}
