@@ -1,0 +1,181 @@
+package dev.bloomery.counting;
+
+import dev.bloomery.FilterFullException;
+import dev.bloomery.FilterStats;
+import dev.bloomery.bloom.BloomPlan;
+import dev.bloomery.internal.format.PayloadWriter;
+import dev.bloomery.internal.math.Mix;
+import dev.bloomery.internal.math.Rates;
+import java.io.IOException;
+
+/**
+ * A Bloom filter with a counter in place of each bit. A key's count is the least of its counters.
+ *
+ * <p>A change reads all of the key's counters before it writes any. So a refusal leaves them as
+ * they were, and a counter that the key probes twice is given the same value twice and moves once.
+ */
+class CounterTable implements Table {
+  /** Which of a key's counters an add raises. */
+  enum Rule {
+    /** All of them, so that a removal can undo it. */
+    MINIMUM_SELECTION,
+    /** Only those that would be below the key's new count. */
+    MINIMAL_INCREASE
+  }
+
+  final Cells cells;
+  final Counters counters;
+  final Rule rule;
+
+  // The places and values of the counters of the key that is being changed.
+  private final long[] places;
+  private final long[] values;
+
+  CounterTable(Cells cells, Counters counters, Rule rule) {
+    this.cells = cells;
+    this.counters = counters;
+    this.rule = rule;
+    places = new long[cells.perKey];
+    values = new long[cells.perKey];
+  }
+
+  final long count(long hash) {
+    long segment = cells.segment(hash);
+    long probe = hash;
+    long least = Long.MAX_VALUE;
+    for (int done = 0; done < cells.perKey && least > 0; done += cells.perProbe) {
+      probe = Mix.next(probe);
+      long first = cells.first(segment, probe);
+      for (int lane = 0; lane < cells.perProbe; lane++) {
+        least = lesser(least, counters.get(cells.cell(first, probe, lane)));
+      }
+    }
+    return least;
+  }
+
+  @Override
+  public boolean contains(long hash) {
+    return count(hash) > 0;
+  }
+
+  @Override
+  public boolean add(long hash) {
+    return add(hash, 1);
+  }
+
+  final boolean add(long hash, long copies) {
+    long count = gather(hash);
+    if (count > Long.MAX_VALUE - copies) {
+      throw new FilterFullException(
+          "a count cannot pass " + Long.MAX_VALUE + ", and this is " + count + " + " + copies);
+    }
+    long highest = 0;
+    for (int i = 0; i < values.length; i++) {
+      values[i] =
+          rule == Rule.MINIMUM_SELECTION
+              ? counters.sum(values[i], copies)
+              : Math.max(values[i], count + copies);
+      highest |= values[i];
+    }
+    counters.reserve(highest);
+    for (int i = 0; i < values.length; i++) {
+      counters.set(places[i], values[i]);
+    }
+    return count == 0;
+  }
+
+  @Override
+  public final boolean remove(long hash) {
+    return remove(hash, 1);
+  }
+
+  final boolean remove(long hash, long copies) {
+    if (gather(hash) < copies) {
+      return false;
+    }
+    for (int i = 0; i < values.length; i++) {
+      if (values[i] != counters.max()) {
+        counters.set(places[i], values[i] - copies);
+      }
+    }
+    counters.trim();
+    return true;
+  }
+
+  @Override
+  public final long fetchForAdd(long hash) {
+    return fetch(hash, cells.perKey);
+  }
+
+  @Override
+  public final long fetchForLookup(long hash) {
+    return fetch(hash, cells.perProbe);
+  }
+
+  @Override
+  public final long bits() {
+    return counters.bits();
+  }
+
+  @Override
+  public final FilterStats stats(long capacity, double rate) {
+    BloomPlan plan = cells.plan;
+    long used = Math.min(counters.used(), plan.bits());
+    long keys = Rates.estimateKeys(used, plan.bits(), plan.probes());
+    double currentRate = used == plan.bits() ? 1 : plan.rateAt(keys);
+    return new FilterStats(capacity, rate, bits(), (double) used / plan.bits(), keys, currentRate);
+  }
+
+  @Override
+  public long[] shape() {
+    return cells.shape(counters.shape());
+  }
+
+  @Override
+  public final long payloadWords() {
+    return counters.payloadWords();
+  }
+
+  @Override
+  public final void write(PayloadWriter payload) throws IOException {
+    counters.write(payload);
+  }
+
+  /** Notes the places and values of a key's counters, and returns its count. */
+  private long gather(long hash) {
+    long segment = cells.segment(hash);
+    long probe = hash;
+    for (int done = 0; done < places.length; done += cells.perProbe) {
+      probe = Mix.next(probe);
+      long first = cells.first(segment, probe);
+      for (int lane = 0; lane < cells.perProbe; lane++) {
+        places[done + lane] = cells.cell(first, probe, lane);
+      }
+    }
+    long least = Long.MAX_VALUE;
+    for (int i = 0; i < places.length; i++) {
+      values[i] = counters.get(places[i]);
+      least = lesser(least, values[i]);
+    }
+    return least;
+  }
+
+  /** Reads both ends of each block, since 256 counters of four bits are two cache lines. */
+  private long fetch(long hash, int wanted) {
+    long segment = cells.segment(hash);
+    long probe = hash;
+    long fetched = 0;
+    for (int done = 0; done < wanted; done += cells.perProbe) {
+      probe = Mix.next(probe);
+      long first = cells.first(segment, probe);
+      fetched += counters.get(first) + counters.get(cells.cell(first, probe, cells.perProbe - 1));
+    }
+    return fetched;
+  }
+
+  /** Math.min of longs may compile to a branch, which would be mispredicted after each miss. */
+  private static long lesser(long count, long other) {
+    long excess = other - count;
+    return count + (excess & (excess >> 63));
+  }
+}

@@ -1,0 +1,227 @@
+package dev.bloomery.counting;
+
+import static dev.bloomery.counting.DLeftPlan.BUCKET_CELLS;
+import static dev.bloomery.counting.DLeftPlan.SUBTABLES;
+
+import dev.bloomery.FilterFullException;
+import dev.bloomery.FilterStats;
+import dev.bloomery.internal.format.Damage;
+import dev.bloomery.internal.format.PayloadReader;
+import dev.bloomery.internal.format.PayloadWriter;
+import dev.bloomery.internal.math.Limits;
+import dev.bloomery.internal.math.Mix;
+import java.io.IOException;
+
+/**
+ * Counted fingerprints in four subtables; a new one goes to the emptiest of its four buckets.
+ *
+ * <p>A hash is cut down once, to a fingerprint of two digits: a bucket and a remainder. Each
+ * subtable permutes the fingerprints its own way, by two Feistel rounds that shift each digit by a
+ * hash of the other. A cell's place and remainder therefore name one fingerprint, and a removal can
+ * never take another's cell, as it could if the buckets were hashed apart.
+ *
+ * <p>A cell is a remainder with its count, less one, in the two bits above; a free cell is 0.
+ */
+final class DLeftTable implements Table {
+  private static final long STUCK = 3;
+  private static final long NONE = -1;
+
+  private final DLeftPlan plan;
+  private final PackedVector cells;
+  private final long buckets;
+  private final long remainders;
+  private final int remainderBits;
+
+  /** The cells that one 64-bit window of a bucket holds. */
+  private final int perWindow;
+
+  /** The lowest bit of each cell in a window. */
+  private final long ones;
+
+  private long usedCells;
+  private long copiesHeld;
+
+  private DLeftTable(DLeftPlan plan, PackedVector cells) {
+    this.plan = plan;
+    this.cells = cells;
+    buckets = plan.buckets();
+    remainders = plan.remainders();
+    remainderBits = plan.remainderBits();
+    perWindow = Integer.highestOneBit(Long.SIZE / cells.width);
+    long lowest = 0;
+    for (int i = 0; i < perWindow; i++) {
+      lowest |= 1L << (i * cells.width);
+    }
+    ones = lowest;
+  }
+
+  static DLeftTable allocate(DLeftPlan plan) {
+    return new DLeftTable(plan, PackedVector.allocate(plan.cells(), plan.cellBits()));
+  }
+
+  static DLeftTable read(DLeftPlan plan, PayloadReader payload) throws IOException {
+    DLeftTable table =
+        new DLeftTable(plan, PackedVector.read(plan.cells(), plan.cellBits(), payload));
+    for (long i = 0; i < plan.cells(); i++) {
+      long cell = table.cells.get(i);
+      if ((cell & table.remainders) != 0) {
+        table.usedCells++;
+        table.copiesHeld += (cell >>> table.remainderBits) + 1;
+      } else if (cell != 0) {
+        throw Damage.of("a free cell has a count");
+      }
+    }
+    return table;
+  }
+
+  @Override
+  public boolean contains(long hash) {
+    long found = 0;
+    for (int subtable = 0; subtable < SUBTABLES; subtable++) {
+      long remainder = remainder(hash, subtable);
+      long bucket = bucket(hash, subtable, remainder);
+      for (int i = 0; i < BUCKET_CELLS; i += perWindow) {
+        found |= matches(cells.window(bucket + i), remainder);
+      }
+    }
+    return found != 0;
+  }
+
+  @Override
+  public boolean add(long hash) {
+    long bestBucket = NONE;
+    long bestRemainder = 0;
+    int mostFree = 0;
+    for (int subtable = 0; subtable < SUBTABLES; subtable++) {
+      long remainder = remainder(hash, subtable);
+      long bucket = bucket(hash, subtable, remainder);
+      int free = 0;
+      for (int i = 0; i < BUCKET_CELLS; i += perWindow) {
+        long window = cells.window(bucket + i);
+        if (matches(window, remainder) != 0) {
+          addCopies(find(bucket, remainder), 1);
+          return false;
+        }
+        free += Long.bitCount(matches(window, 0));
+      }
+      // Ties go to the left, which keeps the loads more even than a fair choice would.
+      if (free > mostFree) {
+        mostFree = free;
+        bestBucket = bucket;
+        bestRemainder = remainder;
+      }
+    }
+    if (bestBucket == NONE) {
+      throw new FilterFullException(
+          "the d-left filter is full at " + usedCells + " keys; build one of larger capacity");
+    }
+    cells.set(find(bestBucket, 0), bestRemainder);
+    usedCells++;
+    copiesHeld++;
+    return true;
+  }
+
+  @Override
+  public boolean remove(long hash) {
+    for (int subtable = 0; subtable < SUBTABLES; subtable++) {
+      long remainder = remainder(hash, subtable);
+      long index = find(bucket(hash, subtable, remainder), remainder);
+      if (index != NONE) {
+        addCopies(index, -1);
+        return true;
+      }
+    }
+    return false;
+  }
+
+  @Override
+  public long fetchForAdd(long hash) {
+    long fetched = 0;
+    for (int subtable = 0; subtable < SUBTABLES; subtable++) {
+      long bucket = bucket(hash, subtable, remainder(hash, subtable));
+      fetched += cells.window(bucket) + cells.window(bucket + BUCKET_CELLS - perWindow);
+    }
+    return fetched;
+  }
+
+  @Override
+  public long bits() {
+    return plan.bits();
+  }
+
+  @Override
+  public FilterStats stats(long capacity, double rate) {
+    double fill = (double) usedCells / plan.cells();
+    double currentRate =
+        usedCells / ((double) buckets * remainders) + Limits.hashFloor((double) usedCells);
+    // Repeats take no room, and the rate has slack, so only the cells in use tell an overload.
+    boolean over = usedCells > capacity;
+    return new FilterStats(capacity, rate, bits(), fill, copiesHeld, currentRate, over);
+  }
+
+  @Override
+  public long[] shape() {
+    return new long[] {buckets, remainderBits};
+  }
+
+  @Override
+  public long payloadWords() {
+    return cells.words.size();
+  }
+
+  @Override
+  public void write(PayloadWriter payload) throws IOException {
+    payload.putWords(cells.words);
+  }
+
+  /** The first round: returns the remainder that stands for a key in a subtable. */
+  private long remainder(long hash, int subtable) {
+    return 1 + shift(scale(hash * buckets, remainders), remainders, scale(hash, buckets), subtable);
+  }
+
+  /** The second round: returns the first cell of the key's bucket in a subtable. */
+  private long bucket(long hash, int subtable, long remainder) {
+    long bucket = shift(scale(hash, buckets), buckets, remainder, SUBTABLES + subtable);
+    return (subtable * buckets + bucket) * BUCKET_CELLS;
+  }
+
+  /** Adds a hash of the other digit to a digit, modulo its range. */
+  private static long shift(long digit, long range, long other, int round) {
+    long sum = digit + scale(Mix.avalanche(other + (round + 1) * Mix.GOLDEN), range) - range;
+    return sum + ((sum >> 63) & range);
+  }
+
+  /** Maps a hash onto a range with all of its 64 bits, which the lowest rates depend on. */
+  private static long scale(long hash, long range) {
+    return Math.multiplyHigh(hash, range) + ((hash >> 63) & range);
+  }
+
+  /** Returns one bit for each cell of a window that has the remainder. */
+  private long matches(long window, long remainder) {
+    long masks = ones * remainders;
+    // Adding the mask carries into a cell's count unless its remainders were equal.
+    return ~(((window ^ (ones * remainder)) & masks) + masks) & (ones << remainderBits);
+  }
+
+  /** Returns the first cell of a bucket that has the remainder, or {@link #NONE}. */
+  private long find(long bucket, long remainder) {
+    for (int i = 0; i < BUCKET_CELLS; i += perWindow) {
+      long found = matches(cells.window(bucket + i), remainder);
+      if (found != 0) {
+        return bucket + i + Long.numberOfTrailingZeros(found) / cells.width;
+      }
+    }
+    return NONE;
+  }
+
+  /** Changes a cell's count by 1 or -1, unless it is stuck, and frees the cell at 0. */
+  private void addCopies(long index, long step) {
+    long cell = cells.get(index);
+    if (cell >>> remainderBits != STUCK) {
+      long changed = cell + (step << remainderBits);
+      cells.set(index, Math.max(0, changed));
+      usedCells -= changed < 0 ? 1 : 0;
+      copiesHeld += step;
+    }
+  }
+}

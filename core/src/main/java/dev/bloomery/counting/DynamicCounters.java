@@ -1,0 +1,146 @@
+package dev.bloomery.counting;
+
+import dev.bloomery.FilterFullException;
+import dev.bloomery.internal.format.PayloadReader;
+import dev.bloomery.internal.format.PayloadWriter;
+import dev.bloomery.internal.math.Limits;
+import java.io.IOException;
+
+/**
+ * Counters split over two vectors: the base holds the low x bits of each, and the overflow vector
+ * the y bits above them. Only the overflow vector is ever rebuilt, and no key is hashed again.
+ *
+ * <p>It widens when a counter would reach 2^(x+y). Narrowing as soon as all would fit again would
+ * rebuild it at every step of a count that wavers there, so it waits until all are under three
+ * quarters of the narrower range. A tally of the counters between those thresholds says when.
+ */
+final class DynamicCounters implements Counters {
+  static final int SHAPE_LENGTH = 2;
+  static final int MOST_BITS = Long.SIZE - 1;
+
+  private final PackedVector base;
+  private PackedVector overflow;
+
+  /** How many counters are at each {@link #level}. */
+  private final long[] tally = new long[Long.SIZE + 1];
+
+  private DynamicCounters(PackedVector base, PackedVector overflow) {
+    this.base = base;
+    this.overflow = overflow;
+  }
+
+  static DynamicCounters allocate(long size, int baseBits) {
+    DynamicCounters counters =
+        new DynamicCounters(PackedVector.allocate(size, baseBits), PackedVector.allocate(size, 0));
+    counters.tally[0] = size;
+    return counters;
+  }
+
+  static DynamicCounters read(long size, long baseBits, long overflowBits, PayloadReader payload)
+      throws IOException {
+    int x = (int) Limits.checkRange("base bits", baseBits, 1, MOST_BITS);
+    int y = (int) Limits.checkRange("overflow bits", overflowBits, 0, MOST_BITS - x);
+    DynamicCounters counters =
+        new DynamicCounters(
+            PackedVector.read(size, x, payload), PackedVector.read(size, y, payload));
+    for (long i = 0; i < size; i++) {
+      counters.tally[level(counters.get(i))]++;
+    }
+    return counters;
+  }
+
+  int baseBits() {
+    return base.width;
+  }
+
+  int overflowBits() {
+    return overflow.width;
+  }
+
+  @Override
+  public long size() {
+    return base.size;
+  }
+
+  @Override
+  public long get(long index) {
+    return overflow.get(index) << base.width | base.get(index);
+  }
+
+  @Override
+  public void set(long index, long value) {
+    long old = get(index);
+    tally[level(old)]--;
+    tally[level(value)]++;
+    base.set(index, value & base.mask);
+    if (value >>> base.width != old >>> base.width) {
+      overflow.set(index, value >>> base.width);
+    }
+  }
+
+  @Override
+  public void reserve(long value) {
+    int needed = Long.SIZE - Long.numberOfLeadingZeros(value) - base.width;
+    if (needed > overflow.width && !rebuild(needed)) {
+      throw new FilterFullException(
+          "this count needs an overflow vector of "
+              + ((size() * needed) >>> 23)
+              + " MiB, and the heap has no room for it; raise -Xmx, or use a spectral filter");
+    }
+  }
+
+  @Override
+  public void trim() {
+    int top = tally.length - 1;
+    while (tally[top] == 0) {
+      top--;
+    }
+    int kept = Math.max(0, top - base.width);
+    if (kept < overflow.width) {
+      // If there is no room for the copy, the wider vector serves as well.
+      rebuild(kept);
+    }
+  }
+
+  @Override
+  public long used() {
+    return size() - tally[0];
+  }
+
+  @Override
+  public long bits() {
+    return payloadWords() * Long.SIZE;
+  }
+
+  @Override
+  public long[] shape() {
+    return new long[] {base.width, overflow.width};
+  }
+
+  @Override
+  public long payloadWords() {
+    return base.words.size() + overflow.words.size();
+  }
+
+  @Override
+  public void write(PayloadWriter payload) throws IOException {
+    payload.putWords(base.words);
+    payload.putWords(overflow.words);
+  }
+
+  /** Gives the overflow vector another width, or returns false if the heap has no room. */
+  private boolean rebuild(int width) {
+    try {
+      overflow = overflow.withWidth(width);
+      return true;
+    } catch (IllegalArgumentException | OutOfMemoryError noRoom) {
+      return false;
+    }
+  }
+
+  /** Returns the narrowest width whose range the value fills less than three quarters of. */
+  private static int level(long value) {
+    int zeros = Long.numberOfLeadingZeros(value);
+    return Long.SIZE - zeros + (int) ((value << zeros >>> 62) & 1);
+  }
+}

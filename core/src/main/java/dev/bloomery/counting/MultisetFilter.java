@@ -1,0 +1,63 @@
+package dev.bloomery.counting;
+
+import dev.bloomery.CountableFilter;
+import dev.bloomery.internal.format.Spec;
+import dev.bloomery.internal.math.Limits;
+
+/** A filter whose counters are wide enough to say how often each key was added. */
+abstract class MultisetFilter<K> extends TableFilter<K> implements CountableFilter<K> {
+  final CounterTable table;
+
+  MultisetFilter(Spec<K> spec, CounterTable table) {
+    super(spec, table);
+    this.table = table;
+  }
+
+  @Override
+  public long count(K key) {
+    long hash = keys().hash(key);
+    long stamp = lock.tryOptimisticRead();
+    long count = table.count(hash);
+    if (lock.validate(stamp)) {
+      return count;
+    }
+    stamp = lock.readLock();
+    try {
+      return table.count(hash);
+    } finally {
+      lock.unlockRead(stamp);
+    }
+  }
+
+  /**
+   * Adds a positive number of copies of a key, and returns true only if it looked absent.
+   *
+   * @throws dev.bloomery.FilterFullException if its count would pass {@link Long#MAX_VALUE}
+   */
+  @Override
+  public boolean add(K key, long copies) {
+    checkCopies(copies);
+    long hash = keys().hash(key);
+    long stamp = lock.writeLock();
+    try {
+      return table.add(hash, copies);
+    } finally {
+      lock.unlockWrite(stamp);
+    }
+  }
+
+  final boolean removeCopies(K key, long copies) {
+    checkCopies(copies);
+    long hash = keys().hash(key);
+    long stamp = lock.writeLock();
+    try {
+      return table.remove(hash, copies);
+    } finally {
+      lock.unlockWrite(stamp);
+    }
+  }
+
+  private static void checkCopies(long copies) {
+    Limits.checkRange("copies", copies, 1, Long.MAX_VALUE);
+  }
+}

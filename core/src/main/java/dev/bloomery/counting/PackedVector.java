@@ -1,0 +1,70 @@
+package dev.bloomery.counting;
+
+import dev.bloomery.internal.format.PayloadReader;
+import dev.bloomery.internal.storage.HeapWords;
+import dev.bloomery.internal.storage.Words;
+import java.io.IOException;
+
+/** Fields of 0 to 63 bits, packed from the low end of each word with no gaps. */
+final class PackedVector {
+  final HeapWords words;
+  final long size;
+  final int width;
+
+  /** The largest value that a field holds. */
+  final long mask;
+
+  private PackedVector(HeapWords words, long size, int width) {
+    this.words = words;
+    this.size = size;
+    this.width = width;
+    this.mask = (1L << width) - 1;
+  }
+
+  static PackedVector allocate(long size, int width) {
+    return new PackedVector(HeapWords.allocate(Words.forBits(size * width)), size, width);
+  }
+
+  static PackedVector read(long size, int width, PayloadReader payload) throws IOException {
+    return new PackedVector(payload.getWords(Words.forBits(size * width)), size, width);
+  }
+
+  long get(long index) {
+    return width == 0 ? 0 : window(index) & mask;
+  }
+
+  /** Returns 64 bits from the start of a field on. Those past the last word mean nothing. */
+  long window(long index) {
+    long bit = index * width;
+    long next = words.get(Math.min((bit >>> 6) + 1, words.size() - 1));
+    // Two shifts, because a single one by 64 would shift by nothing.
+    return words.get(bit >>> 6) >>> bit | next << 1 << ~bit;
+  }
+
+  void set(long index, long value) {
+    long bit = index * width;
+    long word = bit >>> 6;
+    words.set(word, (words.get(word) & ~(mask << bit)) | value << bit);
+    int written = Long.SIZE - (int) (bit & 63);
+    if (written < width) {
+      words.set(word + 1, (words.get(word + 1) & ~(mask >>> written)) | value >>> written);
+    }
+  }
+
+  /** Returns a copy with fields of another width, which must hold every value. */
+  PackedVector withWidth(int newWidth) {
+    PackedVector copy = allocate(size, newWidth);
+    if (width > 0 && newWidth > 0) {
+      int perWindow = Long.SIZE / width;
+      for (long i = 0; i < size; ) {
+        long window = window(i);
+        if (window == 0) {
+          i += perWindow;
+        } else {
+          copy.set(i++, window & mask);
+        }
+      }
+    }
+    return copy;
+  }
+}

@@ -1,0 +1,112 @@
+package dev.bloomery.counting;
+
+import dev.bloomery.FilterFormatException;
+import dev.bloomery.FilterKind;
+import dev.bloomery.Keys;
+import dev.bloomery.MergeableFilter;
+import dev.bloomery.NativeFilter;
+import dev.bloomery.RemovableFilter;
+import dev.bloomery.bloom.BloomPlan;
+import dev.bloomery.counting.CounterTable.Rule;
+import dev.bloomery.internal.format.Envelope;
+import dev.bloomery.internal.format.Header;
+import dev.bloomery.internal.format.PayloadReader;
+import dev.bloomery.internal.format.Spec;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Path;
+
+/**
+ * A Bloom filter that counts how often each key was added, and can remove keys.
+ *
+ * <pre>{@code
+ * SpectralBloomFilter<String> views = SpectralBloomFilter.create(Keys.STRING, 1_000_000, 0.001);
+ * views.add("/home", 250);
+ * views.remove("/home");
+ * long atLeast249 = views.count("/home");
+ * }</pre>
+ *
+ * <p>It uses minimum selection: an add raises all of the key's counters, and the key's count is the
+ * least of them. That is never too low, and is too high as often as a lookup is wrong. If no key is
+ * ever removed, {@link MinimalIncreaseFilter} errs less.
+ *
+ * <p>Counters widen in groups of 64 as they grow, so a few hot keys cost almost no memory. Any
+ * number of threads may use it: writers take turns, and a lookup waits only if it meets one.
+ *
+ * @param <K> the type of the keys
+ */
+public final class SpectralBloomFilter<K> extends MultisetFilter<K>
+    implements RemovableFilter<K>, MergeableFilter<SpectralBloomFilter<K>> {
+  private SpectralBloomFilter(Spec<K> spec, SpectralTable table) {
+    super(spec, table);
+  }
+
+  /** Creates a filter that keeps to {@code rate} for up to {@code capacity} distinct keys. */
+  public static <K> SpectralBloomFilter<K> create(Keys<K> keys, long capacity, double rate) {
+    return new SpectralBloomFilter<>(
+        new Spec<>(FilterKind.SPECTRAL, keys, capacity, rate),
+        SpectralTable.allocate(capacity, rate, Rule.MINIMUM_SELECTION));
+  }
+
+  /** Returns the size of a new filter, without allocating it. It grows once counters pass 15. */
+  public static long bitsFor(long capacity, double rate) {
+    return GroupedCounters.bitsFor(new Cells(BloomPlan.of(capacity, rate)).size());
+  }
+
+  /**
+   * Loads a saved filter.
+   *
+   * @throws dev.bloomery.FilterFormatException if it is damaged, or of another kind or other keys
+   */
+  public static <K> SpectralBloomFilter<K> load(Path path, Keys<K> keys) throws IOException {
+    return Envelope.load(path, FilterKind.SPECTRAL, keys, SpectralBloomFilter::parse);
+  }
+
+  /** Loads a saved filter from a stream, which is left open just past the filter's last byte. */
+  public static <K> SpectralBloomFilter<K> load(InputStream in, Keys<K> keys) throws IOException {
+    return Envelope.load(in, FilterKind.SPECTRAL, keys, SpectralBloomFilter::parse);
+  }
+
+  /**
+   * Loads a file of the spectral kind, which holds this class or a {@link MinimalIncreaseFilter}.
+   */
+  public static <K> NativeFilter<K> loadEither(Path path, Keys<K> keys) throws IOException {
+    return Envelope.load(
+        path,
+        FilterKind.SPECTRAL,
+        keys,
+        (spec, header, payload) ->
+            SpectralTable.ruleIn(header) == Rule.MINIMUM_SELECTION
+                ? parse(spec, header, payload)
+                : MinimalIncreaseFilter.parse(spec, header, payload));
+  }
+
+  private static <K> SpectralBloomFilter<K> parse(
+      Spec<K> spec, Header header, PayloadReader payload) throws IOException {
+    if (SpectralTable.ruleIn(header) != Rule.MINIMUM_SELECTION) {
+      throw new FilterFormatException(
+          "it was built with minimal increase; load it with MinimalIncreaseFilter");
+    }
+    return new SpectralBloomFilter<>(spec, SpectralTable.read(spec, header, payload));
+  }
+
+  @Override
+  public boolean remove(K key) {
+    return removeCopy(key);
+  }
+
+  /** Removes copies of a key. Returns false, and changes nothing, if it certainly has fewer. */
+  public boolean remove(K key, long copies) {
+    return removeCopies(key, copies);
+  }
+
+  /**
+   * Adds the other filter's counts to this one's, and leaves the other unchanged.
+   *
+   * @throws IllegalArgumentException naming the difference, if the filters do not match
+   */
+  @Override
+  public void merge(SpectralBloomFilter<K> other) {
+    mergeCounters(table, other, other.table);
+  }
+}

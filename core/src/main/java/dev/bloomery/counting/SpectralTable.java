@@ -1,0 +1,37 @@
+package dev.bloomery.counting;
+
+import dev.bloomery.bloom.BloomPlan;
+import dev.bloomery.internal.format.Header;
+import dev.bloomery.internal.format.PayloadReader;
+import dev.bloomery.internal.format.Spec;
+import dev.bloomery.internal.math.Limits;
+import java.io.IOException;
+
+/** The table of both spectral filters, which differ only in their rule. The file records it. */
+final class SpectralTable extends CounterTable {
+  private SpectralTable(Cells cells, GroupedCounters counters, Rule rule) {
+    super(cells, counters, rule);
+  }
+
+  static SpectralTable allocate(long capacity, double rate, Rule rule) {
+    Cells cells = new Cells(BloomPlan.of(capacity, rate));
+    return new SpectralTable(cells, GroupedCounters.allocate(cells.size()), rule);
+  }
+
+  static SpectralTable read(Spec<?> spec, Header header, PayloadReader payload) throws IOException {
+    Cells cells = Cells.parse(spec, header.shape(Cells.SHAPE_LENGTH + 1));
+    return new SpectralTable(cells, GroupedCounters.read(cells.size(), payload), ruleIn(header));
+  }
+
+  static Rule ruleIn(Header header) {
+    long code = header.shape(Cells.SHAPE_LENGTH + 1)[Cells.SHAPE_LENGTH];
+    return Limits.checkRange("rule", code, 0, 1) == 0
+        ? Rule.MINIMUM_SELECTION
+        : Rule.MINIMAL_INCREASE;
+  }
+
+  @Override
+  public long[] shape() {
+    return cells.shape(rule == Rule.MINIMUM_SELECTION ? 0 : 1);
+  }
+}
