@@ -97,6 +97,6 @@ public interface CountableContract extends AddableContract {
             }
           }
         });
-    assertThat(filter.count("hot")).isEqualTo(2 * adds * step);
+    assertThat(filter.count("hot")).isEqualTo(2L * adds * step);
   }
 }
