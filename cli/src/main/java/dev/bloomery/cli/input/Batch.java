@@ -112,7 +112,7 @@ public final class Batch {
     return rowAnswers;
   }
 
-  /** Returns whether this batch starts with a table's header. Only the first of a run can. */
+  /** Returns whether this batch starts with a table's header. */
   public boolean hasHeader() {
     return header != null;
   }
@@ -176,9 +176,9 @@ public final class Batch {
     return keyAnswers;
   }
 
-  /** Returns the index in {@link #keys()} that follows a row's last key. */
-  int keysEnd(int row) {
-    return firstKeys[row + 1];
+  /** Returns the index in {@link #keys()} at which a row's keys start and the last row's end. */
+  int keysStart(int row) {
+    return firstKeys[row];
   }
 
   void startSource(String name, Charset charset) {

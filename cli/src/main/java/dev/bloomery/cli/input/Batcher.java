@@ -8,7 +8,9 @@ import dev.bloomery.cli.keys.KeyList;
 import dev.bloomery.cli.keys.KeyParser;
 import java.io.IOException;
 import java.nio.charset.Charset;
-import java.util.Optional;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
 
 /** Gives rows their keys, applies the rules of a {@link Use}, and hands over full batches. */
 final class Batcher {
@@ -22,11 +24,13 @@ final class Batcher {
   private final boolean verbatim;
   private final Batch batch = new Batch();
   private final KeyList keys = batch.keys();
+  private final KeyList fields = new KeyList();
+  private final Tally invalid = new Tally();
+  private final Tally uneven = new Tally();
   private String source = "";
   private byte[] text = {};
   private boolean sawBlank;
-  private long invalid;
-  private String firstInvalid = "";
+  private List<String> lastHeader = List.of();
 
   Batcher(KeyFormat format, Use use, boolean skipInvalid, Batch.Consumer consumer) {
     this.format = format;
@@ -65,6 +69,32 @@ final class Batcher {
     }
   }
 
+  /** Takes a row whose key is made of these values. An empty one leaves it without a key. */
+  void cells(int from, int to, byte[][] values, long line) throws IOException {
+    boolean complete = true;
+    for (byte[] value : values) {
+      complete &= !isBlank(value, 0, value.length);
+    }
+    if (complete && values.length == 1) {
+      parse(parser, values[0], 0, values[0].length, keys, line);
+    } else if (complete) {
+      fields.clear();
+      for (int i = 0; complete && i < values.length; i++) {
+        complete = parse(format.keyParser(i), values[i], 0, values[i].length, fields, line);
+      }
+      if (complete) {
+        format.join(fields, keys);
+      }
+    }
+    add(from, to, line);
+  }
+
+  /** Takes a key that was given as an argument. It is never skipped, not even if it is empty. */
+  void argument(int valueEnd, int to) throws IOException {
+    parse(parser, text, 0, valueEnd, keys, 0);
+    add(0, to, 0);
+  }
+
   /** Takes a row with nothing in it. */
   void blank(int from, int to, long line) throws IOException {
     if (use == Use.DEDUPE && !sawBlank) {
@@ -73,24 +103,43 @@ final class Batcher {
     }
   }
 
+  /** Takes a row that lacks a cell of its key. */
+  void shortRow(int from, int to, long line, String problem) throws IOException {
+    if (!skipInvalid) {
+      throw refusal(line, problem);
+    }
+    invalid.count(() -> Source.place(source, line) + ": " + problem);
+    add(from, to, line);
+  }
+
+  /** Notes a row whose cells may have shifted, since it has not as many as it should. */
+  void unevenRow(long line, Supplier<String> problem) {
+    uneven.count(() -> Source.place(source, line) + ": " + problem.get());
+  }
+
+  /** Takes a table's header, which is left out if the table before it had the same names. */
+  void header(byte[] bytes, List<String> names) {
+    if (!names.equals(lastHeader)) {
+      lastHeader = names;
+      batch.setHeader(bytes);
+    }
+  }
+
   /** Hands over the rows so far, after which their text may be overwritten. */
   void flush() throws IOException {
     batch.drain(text, consumer);
   }
 
-  /** Returns what to tell the user about invalid keys, if there were any. */
-  Optional<String> warning() {
-    if (invalid == 0) {
-      return Optional.empty();
-    }
-    String fate =
+  /** Tells the user about the rows that were not as they should be. */
+  void report(Consumer<String> warnings) {
+    invalid.report(
+        warnings,
         switch (use) {
-          case LIST -> "skipped";
-          case CHECK, COUNT -> "not matched";
-          case DEDUPE -> "kept";
-        };
-    String rows = invalid == 1 ? "1 invalid key was " : invalid + " invalid keys were ";
-    return Optional.of(rows + fate + (invalid == 1 ? ": " : "; the first: ") + firstInvalid);
+          case LIST -> "skipped %s invalid line%s";
+          case CHECK, COUNT -> "%s invalid key%s did not match";
+          case DEDUPE -> "kept %s line%s with an invalid key";
+        });
+    uneven.report(warnings, "the cells of %s row%s may have shifted");
   }
 
   private void add(int from, int to, long line) throws IOException {
@@ -107,16 +156,19 @@ final class Batcher {
       return true;
     } catch (InvalidKeyException e) {
       into.truncate(before);
-      if (invalid++ == 0) {
-        String problem = quote(new String(value, from, to - from, UTF_8)) + " is " + e.getMessage();
-        if (use == Use.LIST && !skipInvalid) {
-          throw new InputException(
-              Source.place(source, line), problem + "; --skip-invalid skips such lines", e);
-        }
-        firstInvalid = Source.place(source, line) + ": " + problem;
+      Supplier<String> problem =
+          () -> quote(new String(value, from, to - from, UTF_8)) + " is " + e.getMessage();
+      if (use == Use.LIST && !skipInvalid) {
+        throw refusal(line, problem.get());
       }
+      invalid.count(() -> Source.place(source, line) + ": " + problem.get());
       return false;
     }
+  }
+
+  private InputException refusal(long line, String problem) {
+    return new InputException(
+        Source.place(source, line), problem + "; --skip-invalid goes on past such lines");
   }
 
   /** Makes a value short and harmless enough for a one-line message. */

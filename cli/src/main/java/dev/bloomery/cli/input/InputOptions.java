@@ -1,7 +1,11 @@
 package dev.bloomery.cli.input;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.bloomery.cli.keys.KeyFormat;
 import java.io.InputStream;
+import java.nio.charset.Charset;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -15,7 +19,40 @@ public final class InputOptions {
       description = "What the keys are: " + KeyFormat.NAMES + ". Default: the filter's, or text.")
   private @Nullable String keys;
 
-  @Option(names = "--skip-invalid", description = "Skip and count a list's invalid entries.")
+  @Option(
+      names = "--column",
+      paramLabel = "COLUMN",
+      description =
+          "Read CSV or TSV and take the key from this column: a name, or a number from 1. Repeat"
+              + " it for a key of several columns.")
+  private List<String> columns = new ArrayList<>();
+
+  @Option(
+      names = "--delimiter",
+      paramLabel = "CHAR",
+      description = "What separates cells. Default: comma, tab, semicolon or |, whichever fits.")
+  private @Nullable String delimiter;
+
+  @Option(
+      names = "--header",
+      negatable = true,
+      description =
+          "Whether a table has a header. Default: yes, unless columns are given by number and its"
+              + " first row looks like data.")
+  private @Nullable Boolean header;
+
+  @Option(names = "--no-quotes", description = "Read the quotes in a table as plain text.")
+  private boolean noQuotes;
+
+  @Option(
+      names = "--encoding",
+      paramLabel = "NAME",
+      description = "The encoding of input that is not UTF-8 and has no byte-order mark.")
+  private @Nullable String encoding;
+
+  @Option(
+      names = "--skip-invalid",
+      description = "Count a list's invalid entries and a table's short rows instead of failing.")
   private boolean skipInvalid;
 
   /** Returns the value of {@code --keys}, if it was given. */
@@ -25,7 +62,8 @@ public final class InputOptions {
 
   /** Returns the keys of a filter that does not exist yet, or that does not record them. */
   public KeyFormat newFormat(Use use) {
-    return KeyFormat.named(keys == null ? "text" : keys, 1, use != Use.DEDUPE);
+    return KeyFormat.named(
+        keys == null ? "text" : keys, Math.max(1, columns.size()), use != Use.DEDUPE);
   }
 
   /** Returns the keys of a stored filter, refusing a {@code --keys} that names others. */
@@ -41,7 +79,47 @@ public final class InputOptions {
   /** Returns the keys given as arguments, each as a row, and then the rows of the named files. */
   public Input keysAndFiles(
       List<String> arguments, List<String> names, InputStream stdin, Consumer<String> warnings) {
-    boolean nothing = arguments.isEmpty() && names.isEmpty();
-    return new Input(arguments, nothing ? List.of("-") : names, skipInvalid, stdin, warnings);
+    return new Input(
+        arguments,
+        arguments.isEmpty() && names.isEmpty() ? List.of(Source.STDIN) : names,
+        table(),
+        new Input.Context(charset(), skipInvalid, stdin, warnings));
+  }
+
+  private TableSettings table() {
+    for (String column : columns) {
+      if (column.isBlank() || column.matches("0+")) {
+        throw new IllegalArgumentException(
+            "--column must be a name or a number from 1, got " + Batcher.quote(column));
+      }
+      if (Boolean.FALSE.equals(header) && !TableLayout.isNumber(column)) {
+        throw new IllegalArgumentException(
+            "with --no-header, --column must be a number, got " + Batcher.quote(column));
+      }
+    }
+    return new TableSettings(columns, delimiterChar(), header, !noQuotes, false);
+  }
+
+  private @Nullable Character delimiterChar() {
+    if (delimiter == null) {
+      return null;
+    } else if (delimiter.equals("\\t") || delimiter.equalsIgnoreCase("tab")) {
+      return '\t';
+    } else if (!delimiter.matches("[\\p{ASCII}&&[^\"\r\n]]")) {
+      throw new IllegalArgumentException(
+          "--delimiter must be one ASCII character other than a quote, or the word tab, got "
+              + Batcher.quote(delimiter));
+    }
+    return delimiter.charAt(0);
+  }
+
+  private Charset charset() {
+    try {
+      return encoding == null ? UTF_8 : Charset.forName(encoding);
+    } catch (IllegalArgumentException e) {
+      throw new IllegalArgumentException(
+          "--encoding must be a name such as ISO-8859-1, windows-1252 or UTF-16LE, got " + encoding,
+          e);
+    }
   }
 }

@@ -1,78 +1,75 @@
 package dev.bloomery.cli.input;
 
-import static java.nio.ByteOrder.LITTLE_ENDIAN;
-
 import java.io.IOException;
-import java.io.InputStream;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
-import java.util.Arrays;
 
-/**
- * Cuts a stream into lines without copying them. Each read lands in one buffer that is small enough
- * to stay in the processor's cache while its lines are found, hashed and written.
- */
+/** Cuts a source into lines without copying them. */
 final class LineSplitter {
+  /** The longest line, with its end. */
   static final int MAX_LINE_BYTES = 64 << 20;
 
-  private static final int READ_BYTES = 256 << 10;
-  private static final long ONES = 0x0101010101010101L;
-  private static final VarHandle LONGS =
-      MethodHandles.byteArrayViewVarHandle(long[].class, LITTLE_ENDIAN);
+  private static final byte LF = '\n';
+  private static final byte CR = '\r';
 
+  /** How much text with CR and no LF shows that its lines end in CR, as on old Macs. */
+  private static final int EVIDENCE_BYTES = 1 << 20;
+
+  private final Source source;
+  private final ReadBuffer buffer;
   private final Batcher batcher;
-  private byte[] buffer = new byte[READ_BYTES];
-  private long line;
+  private long line = 1;
 
-  LineSplitter(Batcher batcher) {
+  /** Starts with whatever the buffer already holds of the source. */
+  LineSplitter(Source source, ReadBuffer buffer, Batcher batcher) {
+    this.source = source;
+    this.buffer = buffer;
     this.batcher = batcher;
   }
 
-  void split(String name, InputStream in) throws IOException {
-    line = 1;
-    int held = 0;
-    for (int read; (read = in.read(buffer, held, Math.min(READ_BYTES, room(held)))) >= 0; ) {
-      held = takeLines(held, held + read);
-      if (held > MAX_LINE_BYTES) {
-        throw new InputException(Source.place(name, line), "longer than the limit of 64 MiB");
+  void split() throws IOException {
+    byte lineEnd = findLineEnd();
+    int searched = 0;
+    do {
+      takeLines(lineEnd, searched);
+      searched = buffer.length();
+      if (searched == MAX_LINE_BYTES) {
+        throw new InputException(
+            source.place(line), "longer than the limit of " + (MAX_LINE_BYTES >> 20) + " MiB");
       }
-      if (room(held) < READ_BYTES / 2) {
-        buffer = Arrays.copyOf(buffer, 2 * buffer.length);
-      }
-    }
-    if (held > 0) {
-      buffer[held] = '\n';
-      takeLines(held, held + 1);
-    }
+    } while (buffer.fill(source, MAX_LINE_BYTES));
+    buffer.endLastLine(lineEnd);
+    takeLines(lineEnd, searched);
   }
 
-  private int room(int held) {
-    return buffer.length - Long.BYTES - held;
+  private byte findLineEnd() throws IOException {
+    int searched = 0;
+    while (buffer.find(LF, searched) == buffer.length()) {
+      searched = buffer.length();
+      if (searched >= EVIDENCE_BYTES || !buffer.fill(source, EVIDENCE_BYTES)) {
+        return buffer.find(CR, 0) < buffer.length() - 1 ? CR : LF;
+      }
+    }
+    return LF;
   }
 
-  /** Hands over the whole lines, moves the rest to the front, and returns its length. */
-  private int takeLines(int searched, int limit) throws IOException {
-    byte[] bytes = buffer;
+  /** Hands over the whole lines, and leaves the rest in the buffer. */
+  private void takeLines(byte lineEnd, int searched) throws IOException {
+    byte[] bytes = buffer.withSentinel(lineEnd);
+    int length = buffer.length();
     batcher.setText(bytes);
-    // A line end just past the data stops the search without a second test in its loop.
-    bytes[limit] = '\n';
     int start = 0;
-    for (int end = find(bytes, searched); end < limit; end = find(bytes, start)) {
-      batcher.line(start, end > start && bytes[end - 1] == '\r' ? end - 1 : end, end + 1, line++);
+    int end = ReadBuffer.find(bytes, lineEnd, searched);
+    while (end < length) {
+      // Files that were joined by cat have byte-order marks in the middle.
+      boolean marked =
+          bytes[start] == (byte) 0xEF
+              && bytes[start + 1] == (byte) 0xBB
+              && bytes[start + 2] == (byte) 0xBF;
+      int valueEnd = end > start && bytes[end - 1] == CR ? end - 1 : end;
+      batcher.line(marked ? start + 3 : start, valueEnd, end + 1, line++);
       start = end + 1;
+      end = ReadBuffer.find(bytes, lineEnd, start);
     }
     batcher.flush();
-    System.arraycopy(bytes, start, bytes, 0, limit - start);
-    return limit - start;
-  }
-
-  private static int find(byte[] bytes, int from) {
-    for (int i = from; ; i += Long.BYTES) {
-      long word = (long) LONGS.get(bytes, i) ^ (ONES * '\n');
-      long zeros = (word - ONES) & ~word & (ONES << 7);
-      if (zeros != 0) {
-        return i + (Long.numberOfTrailingZeros(zeros) >>> 3);
-      }
-    }
+    buffer.discard(start);
   }
 }

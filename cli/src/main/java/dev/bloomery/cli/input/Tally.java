@@ -1,0 +1,29 @@
+package dev.bloomery.cli.input;
+
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+
+/** Counts the rows that have some flaw, so that one warning can stand for them all. */
+final class Tally {
+  private long count;
+  private String first = "";
+
+  void count(Supplier<String> description) {
+    if (count++ == 0) {
+      first = description.get();
+    }
+  }
+
+  long total() {
+    return count;
+  }
+
+  /** Warns, unless the count is 0. The summary takes the count and then a plural ending. */
+  void report(Consumer<String> warnings, String summary) {
+    if (count == 1) {
+      warnings.accept(summary.formatted(count, "") + " (" + first + ")");
+    } else if (count > 1) {
+      warnings.accept(summary.formatted(count, "s") + " (first: " + first + ")");
+    }
+  }
+}
