@@ -1,0 +1,95 @@
+package dev.bloomery.bitmap;
+
+import static java.nio.ByteOrder.LITTLE_ENDIAN;
+
+import dev.bloomery.FilterStats;
+import dev.bloomery.Keys;
+import dev.bloomery.MergeableFilter;
+import dev.bloomery.Metadata;
+import dev.bloomery.NativeFilter;
+import dev.bloomery.RemovableFilter;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+
+/**
+ * A live view of a {@link Bitmap} whose keys are anything that encodes as a long, such as objects
+ * with a numeric id. {@link Bitmap#withKeys} makes one.
+ *
+ * @param <K> the type of the keys
+ */
+public final class KeyedBitmap<K>
+    implements RemovableFilter<K>, MergeableFilter<KeyedBitmap<K>>, NativeFilter<K> {
+  private static final VarHandle LONGS =
+      MethodHandles.byteArrayViewVarHandle(long[].class, LITTLE_ENDIAN);
+
+  private final Bitmap bitmap;
+  private final Keys<K> keys;
+
+  KeyedBitmap(Bitmap bitmap, Keys<K> keys) {
+    if (!keys.id().equals(Keys.LONG.id())) {
+      throw new IllegalArgumentException("a bitmap's keys must be " + Keys.LONG + ", got " + keys);
+    }
+    this.bitmap = bitmap;
+    this.keys = keys;
+  }
+
+  /** Returns the bitmap behind this view. */
+  public Bitmap bitmap() {
+    return bitmap;
+  }
+
+  @Override
+  public Keys<K> keys() {
+    return keys;
+  }
+
+  @Override
+  public Metadata metadata() {
+    return bitmap.metadata();
+  }
+
+  @Override
+  public boolean mightContain(K key) {
+    return bitmap.get(indexOf(key));
+  }
+
+  @Override
+  public boolean add(K key) {
+    return bitmap.add(indexOf(key));
+  }
+
+  @Override
+  public boolean remove(K key) {
+    return bitmap.remove(indexOf(key));
+  }
+
+  @Override
+  public void merge(KeyedBitmap<K> other) {
+    bitmap.merge(other.bitmap);
+  }
+
+  @Override
+  public FilterStats stats() {
+    return bitmap.stats();
+  }
+
+  @Override
+  public void save(OutputStream out) throws IOException {
+    bitmap.save(out);
+  }
+
+  @Override
+  public String toString() {
+    return bitmap.toString();
+  }
+
+  private long indexOf(K key) {
+    byte[] bytes = keys.encode(key);
+    if (bytes.length != Long.BYTES) {
+      throw new IllegalArgumentException("an encoded long key has 8 bytes, got " + bytes.length);
+    }
+    return (long) LONGS.get(bytes, 0);
+  }
+}

@@ -1,0 +1,112 @@
+package dev.bloomery.cuckoo;
+
+import static dev.bloomery.cuckoo.CuckooPlan.SLOTS;
+
+import dev.bloomery.internal.math.Mix;
+import dev.bloomery.internal.storage.BitFields;
+import dev.bloomery.internal.storage.HeapWords;
+
+/** Buckets of packed fingerprints, and where a hash belongs in them. Unsynchronized. */
+final class Buckets {
+  static final long EMPTY = 0;
+  static final long NO_SLOT = -1;
+
+  final HeapWords words;
+  private final long count;
+  private final int width;
+  private final long mask;
+
+  // A lookup compares as many slots at once as fit in a word: four, two or one.
+  private final int windowBits;
+  private final long lowBits;
+  private final long highBits;
+
+  Buckets(CuckooPlan plan, HeapWords words) {
+    this.words = words;
+    this.count = plan.buckets();
+    this.width = plan.width();
+    this.mask = (1L << width) - 1;
+    this.windowBits = width * Math.min(SLOTS, Integer.highestOneBit(Long.SIZE / width));
+    long ones = 0;
+    for (int bit = 0; bit < windowBits; bit += width) {
+      ones |= 1L << bit;
+    }
+    this.lowBits = ones;
+    this.highBits = ones << (width - 1);
+  }
+
+  /** Returns a hash's fingerprint, which is never {@link #EMPTY}. */
+  long fingerprint(long hash) {
+    return 1 + Mix.reduce(Mix.avalanche(hash), mask);
+  }
+
+  long home(long hash) {
+    return Mix.reduce(hash, count);
+  }
+
+  /**
+   * Returns a fingerprint's other bucket. Subtraction undoes itself at any table size, where XOR
+   * needs a power of two. The two add up to an odd number, so they are never the same bucket.
+   */
+  long other(long bucket, long fingerprint) {
+    long other = (Mix.reduce(Mix.avalanche(fingerprint), count) | 1) - bucket;
+    return other + (count & (other >> 63));
+  }
+
+  /** Looks in both of a hash's buckets, with no branch on what they hold. */
+  boolean contains(long hash) {
+    long fingerprint = fingerprint(hash);
+    long home = home(hash);
+    long pattern = fingerprint * lowBits;
+    long bucketBits = (long) SLOTS * width;
+    long first = home * bucketBits;
+    long second = other(home, fingerprint) * bucketBits;
+    long matches = matches(first, pattern) | matches(second, pattern);
+    for (long at = windowBits; at < bucketBits; at += windowBits) {
+      matches |= matches(first + at, pattern) | matches(second + at, pattern);
+    }
+    return matches != 0;
+  }
+
+  /** Starts both of a hash's buckets on their way to the cache. The result only keeps the loads. */
+  boolean touch(long hash) {
+    long home = home(hash);
+    long other = other(home, fingerprint(hash));
+    return (words.get(home * SLOTS * width >>> 6) & words.get(other * SLOTS * width >>> 6)) != 0;
+  }
+
+  /** Returns a slot of the bucket that holds this value, or {@link #NO_SLOT}. */
+  long find(long bucket, long value) {
+    for (long slot = bucket * SLOTS; slot < (bucket + 1) * SLOTS; slot++) {
+      if (get(slot) == value) {
+        return slot;
+      }
+    }
+    return NO_SLOT;
+  }
+
+  /** Counts a fingerprint's copies in a bucket and in its other one. */
+  int copies(long bucket, long fingerprint) {
+    long other = other(bucket, fingerprint);
+    int copies = 0;
+    for (int i = 0; i < SLOTS; i++) {
+      copies += get(bucket * SLOTS + i) == fingerprint ? 1 : 0;
+      copies += get(other * SLOTS + i) == fingerprint ? 1 : 0;
+    }
+    return copies;
+  }
+
+  long get(long slot) {
+    return BitFields.window(words, slot * width) & mask;
+  }
+
+  void set(long slot, long value) {
+    BitFields.xor(words, slot * width, get(slot) ^ value);
+  }
+
+  private long matches(long bit, long pattern) {
+    long difference = BitFields.window(words, bit) ^ pattern;
+    // Taking one from every slot borrows only if some slot is zero.
+    return (difference - lowBits) & ~difference & highBits;
+  }
+}

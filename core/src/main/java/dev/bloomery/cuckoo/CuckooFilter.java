@@ -1,0 +1,230 @@
+package dev.bloomery.cuckoo;
+
+import dev.bloomery.AddableHashedFilter;
+import dev.bloomery.FilterFullException;
+import dev.bloomery.FilterKind;
+import dev.bloomery.FilterStats;
+import dev.bloomery.Keys;
+import dev.bloomery.Metadata;
+import dev.bloomery.NativeFilter;
+import dev.bloomery.RemovableFilter;
+import dev.bloomery.internal.format.Envelope;
+import dev.bloomery.internal.format.Header;
+import dev.bloomery.internal.format.PayloadReader;
+import dev.bloomery.internal.format.Spec;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.Path;
+import java.util.Objects;
+import java.util.concurrent.locks.StampedLock;
+
+/**
+ * A cuckoo filter: it can remove keys, and at rates under 0.3% is smaller than a Bloom filter.
+ *
+ * <pre>{@code
+ * CuckooFilter<String> sessions = CuckooFilter.create(Keys.STRING, 1_000_000, 0.001);
+ * sessions.add("f81d4fae");
+ * sessions.remove("f81d4fae");
+ * }</pre>
+ *
+ * <p>As many distinct keys as its capacity fit, however often each is added; the chance that they
+ * do not is about one in a billion. A few percent past that, new keys are refused with {@link
+ * FilterFullException}, and nothing is lost. Repeats are counted beside the table, at 32 to 64
+ * bytes for each key that has any.
+ *
+ * <p>Remove only keys that you added, and never skip an add because the key looks present: see
+ * {@link RemovableFilter}.
+ *
+ * <p>Any number of threads may use it. Writers take turns, and wait while it is being saved. A
+ * lookup takes no lock unless a write overlaps it, and never misses a key that is being moved.
+ *
+ * @param <K> the type of the keys
+ */
+public final class CuckooFilter<K>
+    implements AddableHashedFilter<K>, RemovableFilter<K>, NativeFilter<K> {
+  // Enough keys for their cache misses to overlap, and few enough that nobody waits long.
+  private static final int RUN = 64;
+
+  private final Spec<K> spec;
+  private final CuckooTable table;
+  private final Buckets buckets;
+  private final StampedLock lock = new StampedLock();
+
+  private CuckooFilter(Spec<K> spec, CuckooTable table) {
+    this.spec = spec;
+    this.table = table;
+    this.buckets = table.buckets;
+  }
+
+  /** Creates a filter whose false-positive rate is at most {@code rate} up to its capacity. */
+  public static <K> CuckooFilter<K> create(Keys<K> keys, long capacity, double rate) {
+    CuckooPlan plan = CuckooPlan.of(capacity, rate);
+    Spec<K> spec = new Spec<>(FilterKind.CUCKOO, keys, capacity, rate);
+    return new CuckooFilter<>(spec, CuckooTable.allocate(spec, plan));
+  }
+
+  /** Returns the size of the filter that {@link #create} would make, without allocating it. */
+  public static long bitsFor(long capacity, double rate) {
+    long words = CuckooPlan.of(capacity, rate).words() + Surplus.MIN_CELLS * Surplus.CELL_WORDS;
+    return words * Long.SIZE;
+  }
+
+  /**
+   * Loads a saved filter.
+   *
+   * @throws dev.bloomery.FilterFormatException if it is damaged, or of another kind or other keys
+   */
+  public static <K> CuckooFilter<K> load(Path path, Keys<K> keys) throws IOException {
+    return Envelope.load(path, FilterKind.CUCKOO, keys, CuckooFilter::parse);
+  }
+
+  /** Loads a saved filter from a stream, which is left open just past the filter's last byte. */
+  public static <K> CuckooFilter<K> load(InputStream in, Keys<K> keys) throws IOException {
+    return Envelope.load(in, FilterKind.CUCKOO, keys, CuckooFilter::parse);
+  }
+
+  private static <K> CuckooFilter<K> parse(Spec<K> spec, Header header, PayloadReader payload)
+      throws IOException {
+    return new CuckooFilter<>(spec, CuckooTable.read(spec, header, payload));
+  }
+
+  @Override
+  public Keys<K> keys() {
+    return spec.keys();
+  }
+
+  @Override
+  public Metadata metadata() {
+    return spec.metadata();
+  }
+
+  @Override
+  public boolean mightContainHash(long hash) {
+    long stamp = lock.tryOptimisticRead();
+    boolean found = buckets.contains(hash);
+    return lock.validate(stamp) ? found : containsUnderLock(hash);
+  }
+
+  @Override
+  public void mightContainEachHash(long[] hashes, int from, int to, boolean[] answers) {
+    Objects.checkFromToIndex(from, to, Math.min(hashes.length, answers.length));
+    for (int start = from, end; start < to; start = end) {
+      end = touchRun(hashes, start, to, answers);
+      long stamp = lock.tryOptimisticRead();
+      lookUp(hashes, start, end, answers);
+      if (!lock.validate(stamp)) {
+        stamp = lock.readLock();
+        try {
+          lookUp(hashes, start, end, answers);
+        } finally {
+          lock.unlockRead(stamp);
+        }
+      }
+    }
+  }
+
+  @Override
+  public boolean addHash(long hash) {
+    long stamp = lock.writeLock();
+    try {
+      return table.add(hash);
+    } finally {
+      lock.unlockWrite(stamp);
+    }
+  }
+
+  @Override
+  public void addEachHash(long[] hashes, int from, int to, boolean[] answers) {
+    Objects.checkFromToIndex(from, to, Math.min(hashes.length, answers.length));
+    for (int i = from; i < to; ) {
+      int end = touchRun(hashes, i, to, answers);
+      long stamp = lock.writeLock();
+      try {
+        for (; i < end; i++) {
+          answers[i] = table.add(hashes[i]);
+        }
+      } catch (FilterFullException full) {
+        throw full.after(i - from);
+      } finally {
+        lock.unlockWrite(stamp);
+      }
+    }
+  }
+
+  @Override
+  public boolean remove(K key) {
+    return removeHash(keys().hash(key));
+  }
+
+  /** Like {@link #remove}, for the hash that {@link #keys()} gave a key. */
+  public boolean removeHash(long hash) {
+    long stamp = lock.writeLock();
+    try {
+      return table.remove(hash);
+    } finally {
+      lock.unlockWrite(stamp);
+    }
+  }
+
+  /** Returns the exact number of copies that it holds: adds less removals. */
+  public long size() {
+    long stamp = lock.readLock();
+    try {
+      return table.size();
+    } finally {
+      lock.unlockRead(stamp);
+    }
+  }
+
+  @Override
+  public FilterStats stats() {
+    long stamp = lock.readLock();
+    try {
+      return table.stats();
+    } finally {
+      lock.unlockRead(stamp);
+    }
+  }
+
+  @Override
+  public void save(OutputStream out) throws IOException {
+    // Writers must wait, or a key could move into the part that is already written.
+    long stamp = lock.readLock();
+    try {
+      table.write(out);
+    } finally {
+      lock.unlockRead(stamp);
+    }
+  }
+
+  @Override
+  public String toString() {
+    return "CuckooFilter[keys=%s, capacity=%s, rate=%s]"
+        .formatted(keys(), spec.capacity(), spec.rate());
+  }
+
+  private boolean containsUnderLock(long hash) {
+    long stamp = lock.readLock();
+    try {
+      return buckets.contains(hash);
+    } finally {
+      lock.unlockRead(stamp);
+    }
+  }
+
+  private void lookUp(long[] hashes, int from, int to, boolean[] answers) {
+    for (int i = from; i < to; i++) {
+      answers[i] = buckets.contains(hashes[i]);
+    }
+  }
+
+  /** Fetches the buckets of the next run of hashes, spoiling their answers, and returns its end. */
+  private int touchRun(long[] hashes, int from, int to, boolean[] answers) {
+    int end = from + Math.min(RUN, to - from);
+    for (int i = from; i < end; i++) {
+      answers[i] = buckets.touch(hashes[i]);
+    }
+    return end;
+  }
+}

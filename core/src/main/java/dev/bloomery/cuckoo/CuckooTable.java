@@ -1,0 +1,161 @@
+package dev.bloomery.cuckoo;
+
+import static dev.bloomery.cuckoo.Buckets.EMPTY;
+import static dev.bloomery.cuckoo.Buckets.NO_SLOT;
+
+import dev.bloomery.FilterFullException;
+import dev.bloomery.FilterStats;
+import dev.bloomery.internal.format.Envelope;
+import dev.bloomery.internal.format.Header;
+import dev.bloomery.internal.format.PayloadReader;
+import dev.bloomery.internal.format.Spec;
+import dev.bloomery.internal.math.Limits;
+import dev.bloomery.internal.storage.HeapWords;
+import java.io.IOException;
+import java.io.OutputStream;
+
+/**
+ * A multiset of hashes in a cuckoo table. Unsynchronized.
+ *
+ * <p>A key is a short fingerprint in one of two buckets, and either bucket follows from the other
+ * and the fingerprint, so it can move without its key. Every add must leave a copy for a removal to
+ * take, but copies all want the same eight slots, and a few repeated keys would jam a nearly empty
+ * table. So only the first copy needs a slot, and the rest are counted in the {@link Surplus},
+ * which lookups never read. Distinct keys that look alike are too many to count that way (0.4% of
+ * them at a rate of 1%), so the plan sets slots aside for that many second copies, the twins.
+ */
+final class CuckooTable {
+  private static final int SHAPE_LENGTH = 5;
+
+  // Within capacity a search must not give up. Past it, refusals should be quick.
+  private static final int PATIENT_SEARCH = 1 << 20;
+  private static final int QUICK_SEARCH = 1 << 11;
+
+  final Buckets buckets;
+  private final Spec<?> spec;
+  private final CuckooPlan plan;
+  private final Surplus surplus;
+  private final RoomSearch search;
+  private final long twinAllowance;
+  private long usedSlots;
+  private long twins;
+
+  private CuckooTable(Spec<?> spec, CuckooPlan plan, HeapWords words, Surplus surplus) {
+    this.spec = spec;
+    this.plan = plan;
+    this.buckets = new Buckets(plan, words);
+    this.surplus = surplus;
+    this.search = new RoomSearch(buckets);
+    this.twinAllowance = CuckooPlan.twinAllowance(spec.capacity(), plan.width());
+  }
+
+  static CuckooTable allocate(Spec<?> spec, CuckooPlan plan) {
+    return new CuckooTable(spec, plan, HeapWords.allocate(plan.words()), new Surplus());
+  }
+
+  static CuckooTable read(Spec<?> spec, Header header, PayloadReader payload) throws IOException {
+    long[] shape = header.shape(SHAPE_LENGTH);
+    CuckooPlan plan = new CuckooPlan(shape[0], Math.toIntExact(shape[1]));
+    Limits.checkRange("capacity", spec.capacity(), 1, plan.slots());
+    Limits.checkRate(spec.rate());
+    long used = Limits.checkRange("used slots", shape[2], 0, plan.slots());
+    long twins = Limits.checkRange("second copies", shape[3], 0, used / 2);
+    long cells = Limits.checkRange("surplus cells", shape[4], Surplus.MIN_CELLS, Surplus.MAX_CELLS);
+    HeapWords words = payload.getWords(plan.words());
+    Surplus surplus = new Surplus(payload.getLongs(cells * Surplus.CELL_WORDS));
+    CuckooTable table = new CuckooTable(spec, plan, words, surplus);
+    table.usedSlots = used;
+    table.twins = twins;
+    return table;
+  }
+
+  void write(OutputStream out) throws IOException {
+    long[] cells = surplus.words();
+    long[] shape = {
+      plan.buckets(), plan.width(), usedSlots, twins, cells.length / Surplus.CELL_WORDS
+    };
+    Envelope.write(
+        out,
+        spec,
+        shape,
+        bits() / Byte.SIZE,
+        payload -> {
+          payload.putWords(buckets.words);
+          payload.putLongs(cells);
+        });
+  }
+
+  boolean add(long hash) {
+    long fingerprint = buckets.fingerprint(hash);
+    long home = buckets.home(hash);
+    if (buckets.contains(hash)) {
+      addCopy(home, fingerprint);
+      return false;
+    }
+    if (!place(home, fingerprint)) {
+      throw new FilterFullException(
+          "the cuckoo filter is full: it holds "
+              + usedSlots
+              + " keys and was sized for "
+              + spec.capacity()
+              + "; remove keys, or build it with a larger capacity");
+    }
+    return true;
+  }
+
+  boolean remove(long hash) {
+    long fingerprint = buckets.fingerprint(hash);
+    long home = buckets.home(hash);
+    int copies = buckets.copies(home, fingerprint);
+    if (copies == 0) {
+      return false;
+    }
+    if (!surplus.decrement(lowerBucket(home, fingerprint), fingerprint)) {
+      long slot = buckets.find(home, fingerprint);
+      if (slot == NO_SLOT) {
+        slot = buckets.find(buckets.other(home, fingerprint), fingerprint);
+      }
+      buckets.set(slot, EMPTY);
+      usedSlots--;
+      twins -= copies > 1 ? 1 : 0;
+    }
+    return true;
+  }
+
+  long size() {
+    return usedSlots + surplus.total();
+  }
+
+  FilterStats stats() {
+    long distinct = usedSlots - twins;
+    double rate = plan.rate(distinct) + Limits.hashFloor((double) distinct);
+    double fill = (double) usedSlots / plan.slots();
+    return new FilterStats(spec.capacity(), spec.rate(), bits(), fill, usedSlots, rate);
+  }
+
+  private void addCopy(long home, long fingerprint) {
+    if (twins < twinAllowance
+        && buckets.copies(home, fingerprint) == 1
+        && place(home, fingerprint)) {
+      twins++;
+    } else {
+      surplus.increment(lowerBucket(home, fingerprint), fingerprint);
+    }
+  }
+
+  private boolean place(long home, long fingerprint) {
+    int limit = usedSlots - twins < spec.capacity() ? PATIENT_SEARCH : QUICK_SEARCH;
+    boolean placed = search.place(home, fingerprint, limit);
+    usedSlots += placed ? 1 : 0;
+    return placed;
+  }
+
+  /** Names a pair of buckets in the same way from either side. */
+  private long lowerBucket(long bucket, long fingerprint) {
+    return Math.min(bucket, buckets.other(bucket, fingerprint));
+  }
+
+  private long bits() {
+    return (plan.words() + surplus.words().length) * Long.SIZE;
+  }
+}

@@ -1,0 +1,2 @@
+/** The cuckoo filter, which can remove keys. */
+package dev.bloomery.cuckoo;

@@ -1,0 +1,201 @@
+package dev.bloomery.fuse;
+
+import dev.bloomery.FilterKind;
+import dev.bloomery.FilterStats;
+import dev.bloomery.HashedFilter;
+import dev.bloomery.Keys;
+import dev.bloomery.Metadata;
+import dev.bloomery.NativeFilter;
+import dev.bloomery.internal.format.Envelope;
+import dev.bloomery.internal.format.Header;
+import dev.bloomery.internal.format.PayloadReader;
+import dev.bloomery.internal.format.Spec;
+import dev.bloomery.internal.math.Limits;
+import dev.bloomery.internal.storage.HeapWords;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.Objects;
+import java.util.stream.LongStream;
+
+/**
+ * A binary fuse filter: built once from all its keys, and a fifth smaller than a Bloom filter.
+ *
+ * <pre>{@code
+ * FuseFilter<String> words = FuseFilter.build(Keys.STRING, dictionary, 0.0039);
+ * boolean maybe = words.mightContain("colour");
+ * }</pre>
+ *
+ * <p>The keys may repeat, come in any order, or be none at all; the same set gives the same bytes.
+ * Building takes about 27 bytes per key beside the filter. Lookups are fastest at rates from 0.39%
+ * to 0.77%, where a fingerprint is one byte. Its keys never change, so any number of threads may
+ * use it.
+ *
+ * @param <K> the type of the keys
+ */
+public final class FuseFilter<K> implements HashedFilter<K>, NativeFilter<K> {
+  /** The most keys, counting repeats, that a filter can be built from. */
+  public static final int MAX_KEYS = 1_800_000_000;
+
+  private static final int PLAN_LENGTH = 2;
+
+  private final Spec<K> spec;
+  private final FusePlan plan;
+  private final long sliverEnd;
+  private final FuseTable table;
+  private final FuseTable sliver;
+
+  private FuseFilter(Spec<K> spec, FusePlan plan, FuseTable table, FuseTable sliver) {
+    this.spec = spec;
+    this.plan = plan;
+    this.sliverEnd = plan.sliverEnd();
+    this.table = table;
+    this.sliver = sliver;
+  }
+
+  /** Builds a filter of some keys, whose false-positive rate is at most {@code rate}. */
+  public static <K> FuseFilter<K> build(Keys<K> keys, Iterable<? extends K> members, double rate) {
+    checkRequest(0, rate);
+    long[] hashes = room(new long[0], members instanceof Collection<?> sized ? sized.size() : 0);
+    int count = 0;
+    for (K member : members) {
+      if (count == hashes.length) {
+        hashes = room(hashes, Math.max(count + 1L, Math.min(MAX_KEYS, count * 3L / 2)));
+      }
+      hashes[count++] = keys.hash(member);
+    }
+    return buildFromHashes(keys, hashes, 0, count, rate);
+  }
+
+  /** Like {@link #build}, for the hashes that {@code keys} gave. The array is only read. */
+  public static <K> FuseFilter<K> buildFromHashes(Keys<K> keys, long[] hashes, double rate) {
+    return buildFromHashes(keys, hashes, 0, hashes.length, rate);
+  }
+
+  /** Like {@link #build}, for a range of hashes that {@code keys} gave. The array is only read. */
+  public static <K> FuseFilter<K> buildFromHashes(
+      Keys<K> keys, long[] hashes, int from, int to, double rate) {
+    Objects.checkFromToIndex(from, to, hashes.length);
+    checkRequest(to - from, rate);
+    Peeling all = Peeling.of(hashes, from, to, 0);
+    FusePlan plan = FusePlan.of(all.keys(), rate);
+    long[] few = Arrays.stream(hashes, from, to).filter(hash -> hash <= plan.sliverEnd()).toArray();
+    return new FuseFilter<>(
+        new Spec<>(FilterKind.FUSE, keys, all.keys(), rate),
+        plan,
+        all.toTable(plan.width()),
+        Peeling.of(few, 0, few.length, 1).toTable(FusePlan.SLIVER_WIDTH));
+  }
+
+  /**
+   * Returns the size to expect of a filter of so many distinct keys, without building it. An
+   * unlucky set of keys takes a little more.
+   */
+  public static long bitsFor(long capacity, double rate) {
+    FusePlan plan = FusePlan.of(capacity, rate);
+    long few = Math.round(capacity * plan.sliverShare());
+    return bits(plan, Layout.of(capacity, 1, 0), Layout.of(few, 1, 0));
+  }
+
+  /**
+   * Loads a saved filter.
+   *
+   * @throws dev.bloomery.FilterFormatException if it is damaged, or of another kind or other keys
+   */
+  public static <K> FuseFilter<K> load(Path path, Keys<K> keys) throws IOException {
+    return Envelope.load(path, FilterKind.FUSE, keys, FuseFilter::parse);
+  }
+
+  /** Loads a saved filter from a stream, which is left open just past the filter's last byte. */
+  public static <K> FuseFilter<K> load(InputStream in, Keys<K> keys) throws IOException {
+    return Envelope.load(in, FilterKind.FUSE, keys, FuseFilter::parse);
+  }
+
+  private static <K> FuseFilter<K> parse(Spec<K> spec, Header header, PayloadReader payload)
+      throws IOException {
+    int sliverAt = PLAN_LENGTH + FuseTable.SHAPE_LENGTH;
+    long[] shape = header.shape(sliverAt + FuseTable.SHAPE_LENGTH);
+    Limits.checkRate(spec.rate());
+    FusePlan plan = new FusePlan(Math.toIntExact(shape[0]), shape[1]);
+    FuseTable table = FuseTable.read(shape, PLAN_LENGTH, plan.width(), payload);
+    FuseTable sliver = FuseTable.read(shape, sliverAt, FusePlan.SLIVER_WIDTH, payload);
+    return new FuseFilter<>(spec, plan, table, sliver);
+  }
+
+  /** Refuses what is wrong however many of the keys turn out to be distinct. */
+  private static void checkRequest(long count, double rate) {
+    FusePlan.checkKeys(count);
+    FusePlan unused = FusePlan.of(0, rate);
+  }
+
+  private static long[] room(long[] hashes, long length) {
+    HeapWords.checkFits(2 * FusePlan.checkKeys(length));
+    return Arrays.copyOf(hashes, (int) length);
+  }
+
+  private static long bits(FusePlan plan, Layout table, Layout sliver) {
+    return FuseTable.bits(table, plan.width()) + FuseTable.bits(sliver, FusePlan.SLIVER_WIDTH);
+  }
+
+  @Override
+  public Keys<K> keys() {
+    return spec.keys();
+  }
+
+  @Override
+  public Metadata metadata() {
+    return spec.metadata();
+  }
+
+  @Override
+  public boolean mightContainHash(long hash) {
+    // The rare test goes first, so that nothing branches on what the cells hold.
+    return !sliverRejects(hash) && table.matches(hash);
+  }
+
+  @Override
+  public void mightContainEachHash(long[] hashes, int from, int to, boolean[] answers) {
+    Objects.checkFromToIndex(from, to, Math.min(hashes.length, answers.length));
+    table.matchEach(hashes, from, to, answers);
+    for (int i = from; i < to; i++) {
+      if (sliverRejects(hashes[i])) {
+        answers[i] = false;
+      }
+    }
+  }
+
+  @Override
+  public FilterStats stats() {
+    long bits = bits(plan, table.layout, sliver.layout);
+    double fill = (double) table.keys / table.layout.cells();
+    return new FilterStats(table.keys, spec.rate(), bits, fill, table.keys, plan.rate(table.keys));
+  }
+
+  @Override
+  public void save(OutputStream out) throws IOException {
+    LongStream.Builder shape = LongStream.builder().add(plan.width()).add(sliverEnd);
+    Arrays.stream(table.shape()).forEach(shape);
+    Arrays.stream(sliver.shape()).forEach(shape);
+    Envelope.write(
+        out,
+        spec,
+        shape.build().toArray(),
+        stats().bits() / Byte.SIZE,
+        payload -> {
+          table.write(payload);
+          sliver.write(payload);
+        });
+  }
+
+  @Override
+  public String toString() {
+    return "FuseFilter[keys=%s, capacity=%s, rate=%s]".formatted(keys(), table.keys, spec.rate());
+  }
+
+  private boolean sliverRejects(long hash) {
+    return hash <= sliverEnd && (sliver.keys == 0 || !sliver.matches(hash));
+  }
+}

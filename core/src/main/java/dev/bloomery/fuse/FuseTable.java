@@ -1,0 +1,156 @@
+package dev.bloomery.fuse;
+
+import dev.bloomery.internal.format.PayloadReader;
+import dev.bloomery.internal.format.PayloadWriter;
+import dev.bloomery.internal.math.Limits;
+import dev.bloomery.internal.storage.BitFields;
+import dev.bloomery.internal.storage.HeapWords;
+import java.io.IOException;
+import java.util.Arrays;
+
+/** Cells in which each stored key's three XOR to its fingerprint. Read-only once it is filled. */
+abstract sealed class FuseTable {
+  static final int SHAPE_LENGTH = Layout.SHAPE_LENGTH + 1;
+
+  // Keys per pass of a batch: their cells stay in the first-level cache between the passes.
+  private static final int RUN = 128;
+
+  final Layout layout;
+  final long keys;
+
+  private FuseTable(Layout layout, long keys) {
+    this.layout = layout;
+    this.keys = keys;
+  }
+
+  static FuseTable allocate(Layout layout, long keys, int width) {
+    return width == Byte.SIZE
+        ? new Bytes(layout, keys, new byte[layout.cells()])
+        : new Packed(layout, keys, width, HeapWords.allocate(words(layout, width)));
+  }
+
+  /** Reads the table whose {@link #shape()} is at index {@code at}. */
+  static FuseTable read(long[] shape, int at, int width, PayloadReader payload) throws IOException {
+    Layout layout = new Layout(shape[at], shape[at + 1], shape[at + 2]);
+    long keys = Limits.checkRange("the number of keys", shape[at + 3], 0, layout.cells());
+    return width == Byte.SIZE
+        ? new Bytes(layout, keys, payload.getBytes(layout.cells()))
+        : new Packed(layout, keys, width, payload.getWords(words(layout, width)));
+  }
+
+  static long bits(Layout layout, int width) {
+    return width == Byte.SIZE ? (long) layout.cells() * width : words(layout, width) * Long.SIZE;
+  }
+
+  private static long words(Layout layout, int width) {
+    return BitFields.wordsFor((long) layout.cells() * width);
+  }
+
+  final long[] shape() {
+    long[] shape = Arrays.copyOf(layout.shape(), SHAPE_LENGTH);
+    shape[Layout.SHAPE_LENGTH] = keys;
+    return shape;
+  }
+
+  /** Returns the XOR of a fingerprint and three cells, which is zero if they match. */
+  abstract long mismatch(long fingerprintBits, int first, int second, int third);
+
+  /** Sets a cell that is still zero. */
+  abstract void fill(int cell, long value);
+
+  abstract void write(PayloadWriter payload) throws IOException;
+
+  final long mismatch(long point) {
+    int first = layout.first(point);
+    return mismatch(
+        Layout.fingerprintBits(point),
+        first,
+        layout.second(point, first),
+        layout.third(point, first));
+  }
+
+  final boolean matches(long hash) {
+    return mismatch(layout.point(hash)) == 0;
+  }
+
+  /** Does the arithmetic in one pass, so that the next is all loads, whose misses overlap. */
+  final void matchEach(long[] hashes, int from, int to, boolean[] answers) {
+    int room = Math.min(RUN, to - from);
+    long[] fingerprints = new long[room];
+    int[] firsts = new int[room];
+    int[] seconds = new int[room];
+    int[] thirds = new int[room];
+    for (int start = from, count; start < to; start += count) {
+      count = Math.min(RUN, to - start);
+      for (int i = 0; i < count; i++) {
+        long point = layout.point(hashes[start + i]);
+        int first = layout.first(point);
+        fingerprints[i] = Layout.fingerprintBits(point);
+        firsts[i] = first;
+        seconds[i] = layout.second(point, first);
+        thirds[i] = layout.third(point, first);
+      }
+      for (int i = 0; i < count; i++) {
+        answers[start + i] = mismatch(fingerprints[i], firsts[i], seconds[i], thirds[i]) == 0;
+      }
+    }
+  }
+
+  /** Cells of 8 bits, which need no shifting. */
+  private static final class Bytes extends FuseTable {
+    private final byte[] bytes;
+
+    Bytes(Layout layout, long keys, byte[] bytes) {
+      super(layout, keys);
+      this.bytes = bytes;
+    }
+
+    @Override
+    long mismatch(long fingerprintBits, int first, int second, int third) {
+      return (int) (fingerprintBits >> 56) ^ bytes[first] ^ bytes[second] ^ bytes[third];
+    }
+
+    @Override
+    void fill(int cell, long value) {
+      bytes[cell] = (byte) value;
+    }
+
+    @Override
+    void write(PayloadWriter payload) throws IOException {
+      payload.putBytes(bytes, 0, bytes.length);
+    }
+  }
+
+  /** Cells of any width, end to end. */
+  private static final class Packed extends FuseTable {
+    private final int width;
+    private final HeapWords words;
+
+    Packed(Layout layout, long keys, int width, HeapWords words) {
+      super(layout, keys);
+      this.width = width;
+      this.words = words;
+    }
+
+    @Override
+    long mismatch(long fingerprintBits, int first, int second, int third) {
+      long stored = window(first) ^ window(second) ^ window(third);
+      int unused = Long.SIZE - width;
+      return (fingerprintBits ^ (stored << unused)) >>> unused;
+    }
+
+    @Override
+    void fill(int cell, long value) {
+      BitFields.xor(words, (long) cell * width, value);
+    }
+
+    @Override
+    void write(PayloadWriter payload) throws IOException {
+      payload.putWords(words);
+    }
+
+    private long window(int cell) {
+      return BitFields.window(words, (long) cell * width);
+    }
+  }
+}
