@@ -72,7 +72,8 @@ final class Buckets {
   boolean touch(long hash) {
     long home = home(hash);
     long other = other(home, fingerprint(hash));
-    return (words.get(home * SLOTS * width >>> 6) & words.get(other * SLOTS * width >>> 6)) != 0;
+    return (words.get((home * SLOTS * width) >>> 6) & words.get((other * SLOTS * width) >>> 6))
+        != 0;
   }
 
   /** Returns a slot of the bucket that holds this value, or {@link #NO_SLOT}. */

@@ -60,7 +60,7 @@ record CuckooPlan(long buckets, int width) {
    * distinct keys that look alike by chance.
    */
   static long twinAllowance(long capacity, int width) {
-    return capacity * SLOTS >>> width;
+    return (capacity * SLOTS) >>> width;
   }
 
   private static CuckooPlan roomy(long capacity, int width) {
