@@ -9,8 +9,13 @@ module dev.bloomery {
   requires jdk.management;
 
   exports dev.bloomery;
+  exports dev.bloomery.bitmap;
   exports dev.bloomery.bloom;
+  exports dev.bloomery.counting;
+  exports dev.bloomery.cuckoo;
   exports dev.bloomery.file;
+  exports dev.bloomery.fuse;
+  exports dev.bloomery.guard;
   exports dev.bloomery.internal.format to
       dev.bloomery.compat,
       dev.bloomery.redis;

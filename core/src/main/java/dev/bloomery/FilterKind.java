@@ -23,7 +23,9 @@ public enum FilterKind {
   /** An immutable binary fuse filter. */
   FUSE(9),
   /** An exact set of non-negative longs. */
-  BITMAP(10);
+  BITMAP(10),
+  /** A Bloom filter, or the changes to one, range-coded for transmission. */
+  PACKED(11);
 
   private final int code;
 

@@ -4,8 +4,15 @@ import dev.bloomery.FilterFormatException;
 import dev.bloomery.FilterHeader;
 import dev.bloomery.Keys;
 import dev.bloomery.NativeFilter;
+import dev.bloomery.bitmap.Bitmap;
 import dev.bloomery.bloom.BloomFilter;
 import dev.bloomery.bloom.ScalableBloomFilter;
+import dev.bloomery.counting.CountingBloomFilter;
+import dev.bloomery.counting.DLeftFilter;
+import dev.bloomery.counting.DynamicCountFilter;
+import dev.bloomery.counting.SpectralBloomFilter;
+import dev.bloomery.cuckoo.CuckooFilter;
+import dev.bloomery.fuse.FuseFilter;
 import dev.bloomery.internal.format.Envelope;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -39,6 +46,14 @@ public final class FilterFiles {
     return switch (readHeader(path).kind()) {
       case BLOOM -> BloomFilter.load(path, keys);
       case SCALABLE -> ScalableBloomFilter.load(path, keys);
+      case COUNTING -> CountingBloomFilter.load(path, keys);
+      case SPECTRAL -> SpectralBloomFilter.loadEither(path, keys);
+      case DYNAMIC_COUNT -> DynamicCountFilter.load(path, keys);
+      case D_LEFT -> DLeftFilter.load(path, keys);
+      case CUCKOO -> CuckooFilter.load(path, keys);
+      case FUSE -> FuseFilter.load(path, keys);
+      case BITMAP -> Bitmap.load(path, keys);
+      case PACKED -> throw new FilterFormatException(path + ": it is packed; unpack it first");
       default -> throw new FilterFormatException(path + ": this kind cannot be loaded");
     };
   }
