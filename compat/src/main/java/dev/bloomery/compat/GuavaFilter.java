@@ -1,0 +1,133 @@
+package dev.bloomery.compat;
+
+import static java.nio.ByteOrder.BIG_ENDIAN;
+
+import dev.bloomery.Keys;
+import dev.bloomery.internal.math.Limits;
+import java.io.DataOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.Path;
+import java.util.function.LongPredicate;
+
+/**
+ * Guava's {@code BloomFilter}, as its {@code writeTo} and {@code readFrom} store it.
+ *
+ * <p>The keys stand for the funnel: {@link Keys#STRING} for {@code stringFunnel(UTF_8)}, {@link
+ * Keys#BYTES} for {@code byteArrayFunnel}, {@link Keys#LONG} for {@code longFunnel}, and {@link
+ * ForeignKeys} for the others.
+ *
+ * @param <K> the type of the keys
+ */
+public final class GuavaFilter<K> extends ForeignBloomFilter<K> {
+  private static final String FORMAT = "Guava";
+  private static final int MAX_PROBES = 255;
+
+  /** How a key's hash becomes its bits. */
+  public enum Strategy {
+    /** Guava's first strategy, which uses no more than 2^31 bits. */
+    MURMUR128_MITZ_32,
+    /** The strategy of every filter that Guava creates today. */
+    MURMUR128_MITZ_64
+  }
+
+  private final Strategy strategy;
+
+  private GuavaFilter(Keys<K> keys, Shape shape, BitArray array, Strategy strategy) {
+    super(keys, shape, array);
+    this.strategy = strategy;
+  }
+
+  /** Creates the filter that Guava's {@code create} would. */
+  public static <K> GuavaFilter<K> create(Keys<K> keys, long capacity, double rate) {
+    return create(keys, capacity, rate, Strategy.MURMUR128_MITZ_64);
+  }
+
+  /** Creates a filter with either strategy. */
+  public static <K> GuavaFilter<K> create(
+      Keys<K> keys, long capacity, double rate, Strategy strategy) {
+    long bits = Shape.wholeWordBits(FORMAT, capacity, rate);
+    long probes = Math.max(1, Math.round(-StrictMath.log(rate) / Shape.LN2));
+    if (probes > MAX_PROBES) {
+      throw new IllegalArgumentException(
+          "a rate of " + rate + " needs more than Guava's 255 probes; ask for 1e-76 or more");
+    }
+    Shape shape = new Shape(bits, (int) probes, capacity, rate);
+    return new GuavaFilter<>(keys, shape, BitArray.allocate(bits), strategy);
+  }
+
+  /** Loads a filter of either strategy. */
+  public static <K> GuavaFilter<K> load(Path path, Keys<K> keys) throws IOException {
+    return Source.load(path, FORMAT, source -> parse(source, keys));
+  }
+
+  /** Loads a filter from a stream, which is left open just past the filter's last byte. */
+  public static <K> GuavaFilter<K> load(InputStream in, Keys<K> keys) throws IOException {
+    return Source.load(in, FORMAT, source -> parse(source, keys));
+  }
+
+  private static <K> GuavaFilter<K> parse(Source source, Keys<K> keys) throws IOException {
+    boolean legacy = Limits.checkRange("the strategy", source.getByte(), 0, 1) == 0;
+    int probes = Shape.checkProbes(source.getByte(), MAX_PROBES);
+    Shape shape =
+        Shape.inferred(Shape.bitsOfWords(source.getBigEndian(Integer.BYTES)), probes, 0.5);
+    Strategy strategy = legacy ? Strategy.MURMUR128_MITZ_32 : Strategy.MURMUR128_MITZ_64;
+    return new GuavaFilter<>(keys, shape, source.getBits(shape.bytes(), BIG_ENDIAN), strategy);
+  }
+
+  /** Returns how a key's hash becomes its bits. */
+  public Strategy strategy() {
+    return strategy;
+  }
+
+  @Override
+  public void save(OutputStream out) throws IOException {
+    DataOutputStream header = new DataOutputStream(out);
+    header.writeByte(isLegacy() ? 0 : 1);
+    header.writeByte(probes());
+    header.writeInt((int) (bits() / Long.SIZE));
+    array.write(out, shape.bytes(), BIG_ENDIAN);
+    out.flush();
+  }
+
+  @Override
+  boolean allBits(byte[] key, int offset, int length, LongPredicate test) {
+    Murmur128 hash = Murmur128.of(key, offset, length);
+    return allBits(hash.first(), hash.second(), test);
+  }
+
+  @Override
+  boolean allBits(long key, LongPredicate test) {
+    Murmur128 hash = Murmur128.of(key);
+    return allBits(hash.first(), hash.second(), test);
+  }
+
+  private boolean allBits(long start, long step, LongPredicate test) {
+    if (isLegacy()) {
+      return DoubleHashing.allBits((int) start, (int) (start >>> 32), shape, test);
+    }
+    long bits = bits();
+    long probe = start;
+    for (int left = probes(); left > 0; left--, probe += step) {
+      if (!test.test((probe & Long.MAX_VALUE) % bits)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  @Override
+  String hashing() {
+    return FORMAT + " " + strategy;
+  }
+
+  @Override
+  long reachableBits() {
+    return isLegacy() ? Math.min(bits(), DoubleHashing.REACH) : bits();
+  }
+
+  private boolean isLegacy() {
+    return strategy == Strategy.MURMUR128_MITZ_32;
+  }
+}

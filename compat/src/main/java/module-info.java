@@ -1,0 +1,10 @@
+import org.jspecify.annotations.NullMarked;
+
+/** Other systems' filters, bit for bit: Go, Guava, Spark, Parquet and Bitcoin. */
+@NullMarked
+module dev.bloomery.compat {
+  requires transitive dev.bloomery;
+  requires com.dynatrace.hash4j;
+
+  exports dev.bloomery.compat;
+}
