@@ -1,0 +1,10 @@
+package dev.bloomery.redis;
+
+/** Redis has no filter of the given name. */
+public final class NoSuchFilterException extends RedisFilterException {
+  private static final long serialVersionUID = 1;
+
+  NoSuchFilterException(String name) {
+    super("Redis has no filter named '" + name + "'");
+  }
+}

@@ -1,0 +1,88 @@
+package dev.bloomery.redis;
+
+import dev.bloomery.Keys;
+import dev.bloomery.bloom.BloomFilter;
+import dev.bloomery.bloom.BloomPlan;
+import dev.bloomery.internal.format.Spec;
+import java.util.Iterator;
+
+/**
+ * New contents for a {@link RedisBloomFilter}, filled while the old ones go on answering.
+ *
+ * <pre>{@code
+ * try (RedisRebuild<String> rebuild = filter.rebuild(20_000_000, 0.001)) {
+ *   rebuild.addAll(everyKey);
+ *   rebuild.commit();
+ * }
+ * }</pre>
+ *
+ * <p>Every add to the filter that starts after the rebuild does, on any host, goes to both. Earlier
+ * keys are kept only if they are added here. Any number of threads may fill it. If its process
+ * dies, the filter's next writer clears it away once half a minute has passed.
+ *
+ * @param <K> the type of the keys
+ */
+public final class RedisRebuild<K> implements AutoCloseable {
+  private static final int RUN = 2048;
+
+  private final Succession succession;
+  private final Keys<K> keys;
+  private volatile boolean ended;
+
+  RedisRebuild(Succession succession, Keys<K> keys) {
+    this.succession = succession;
+    this.keys = keys;
+  }
+
+  /** Adds keys to the new contents only. */
+  public void addAll(Iterable<? extends K> batch) {
+    checkRunning();
+    long[] hashes = new long[RUN];
+    boolean[] unwanted = new boolean[RUN];
+    for (Iterator<? extends K> rest = batch.iterator(); rest.hasNext(); ) {
+      int count = 0;
+      while (count < RUN && rest.hasNext()) {
+        hashes[count++] = keys.hash(rest.next());
+      }
+      Adds.run(succession.shards(), hashes, 0, count, unwanted);
+    }
+  }
+
+  /**
+   * Adds all the keys of a local filter, which for many keys is far faster than sending each.
+   *
+   * @throws IllegalArgumentException naming the difference, if its keys, seed or plan differ
+   */
+  public void merge(BloomFilter<K> local) {
+    checkRunning();
+    Generation next = succession.shards().generation();
+    BloomPlan plan = local.plan();
+    Spec<K> spec = new Spec<>(next.spec().kind(), local.keys(), plan.capacity(), plan.rate());
+    next.spec().checkMatches(spec, next.plan(), plan);
+    succession.shards().merge(local);
+  }
+
+  /**
+   * Swaps the new contents in, for every handle at once, and deletes the old.
+   *
+   * @throws RedisFilterException if a part of them is lost, or the filter was replaced or deleted
+   */
+  public synchronized void commit() {
+    checkRunning();
+    succession.promote();
+    close();
+  }
+
+  /** Abandons the new contents, unless they were committed. */
+  @Override
+  public synchronized void close() {
+    ended = true;
+    succession.close();
+  }
+
+  private void checkRunning() {
+    if (ended) {
+      throw new IllegalStateException("this rebuild has been committed or closed");
+    }
+  }
+}
