@@ -12,9 +12,10 @@ import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
-import java.util.HashSet;
+import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.regex.Pattern;
 
 /**
@@ -55,13 +56,13 @@ public final class Bip158Filter<K> implements Filter<K>, StorableFilter {
   public static <K> Bip158Filter<K> create(
       Keys<K> keys, Iterable<? extends K> items, String blockHash) {
     SipHash sip = keyedBy(blockHash);
-    Set<ByteBuffer> distinct = new HashSet<>();
+    Set<byte[]> distinct = new TreeSet<>(Arrays::compare);
     for (K item : items) {
       // The copy lets the caller's iterator reuse one array.
-      distinct.add(ByteBuffer.wrap(keys.encode(item).clone()));
+      distinct.add(keys.encode(item).clone());
     }
     long count = Limits.checkRange("the number of items", distinct.size(), 0, GolombSet.MAX_VALUES);
-    long[] values = distinct.stream().mapToLong(item -> value(sip, item.array(), count)).toArray();
+    long[] values = distinct.stream().mapToLong(item -> value(sip, item, count)).toArray();
     return new Bip158Filter<>(keys, sip, GolombSet.of(values));
   }
 

@@ -50,7 +50,7 @@ public final class Bip37Filter<K> extends ForeignBloomFilter<K> {
       Keys<K> keys, long capacity, double rate, int tweak, int flags) {
     double bytes = Math.max(1, Math.floor(Shape.optimalBits(capacity, rate) / Byte.SIZE));
     Shape.checkFits(bytes, MAX_BYTES, FORMAT, capacity, rate);
-    long bits = (long) bytes * Byte.SIZE;
+    long bits = (long) (bytes * Byte.SIZE);
     int probes = (int) Math.max(1, Math.min(MAX_PROBES, (double) bits / capacity * Shape.LN2));
     Shape shape = new Shape(bits, probes, capacity, rate);
     return new Bip37Filter<>(keys, shape, BitArray.allocate(bits), tweak, flags);

@@ -9,7 +9,9 @@ import java.nio.ByteBuffer;
 public final class ForeignKeys {
   /** Four bytes, least significant first: Guava's {@code integerFunnel} and Parquet's INT32. */
   public static final Keys<Integer> INT =
-      Keys.of("int/1", key -> littleEndian(Integer.BYTES).putInt(key).array());
+      Keys.of(
+          "int/1",
+          key -> ByteBuffer.allocate(Integer.BYTES).order(LITTLE_ENDIAN).putInt(key).array());
 
   /** Parquet's FLOAT. The two zeros are different keys. */
   public static final Keys<Float> FLOAT =
@@ -34,12 +36,8 @@ public final class ForeignKeys {
 
   // A charset would replace a lone surrogate, which Guava hashes as it is.
   private static byte[] encodeChars(String key) {
-    ByteBuffer bytes = littleEndian(key.length() * Character.BYTES);
-    bytes.asCharBuffer().put(key);
-    return bytes.array();
-  }
-
-  private static ByteBuffer littleEndian(int bytes) {
-    return ByteBuffer.allocate(bytes).order(LITTLE_ENDIAN);
+    byte[] bytes = new byte[key.length() * Character.BYTES];
+    ByteBuffer.wrap(bytes).order(LITTLE_ENDIAN).asCharBuffer().put(key);
+    return bytes;
   }
 }

@@ -39,7 +39,7 @@ final class LittleEndian {
 
   static void write(OutputStream out, long value, int count) throws IOException {
     for (int i = 0; i < count; i++) {
-      out.write((int) (value >>> Byte.SIZE * i));
+      out.write((int) (value >>> (Byte.SIZE * i)));
     }
   }
 }

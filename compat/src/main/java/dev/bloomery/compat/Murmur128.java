@@ -47,7 +47,8 @@ final class Murmur128 {
     for (int at = offset; at < tail; at += BLOCK_BYTES) {
       absorb(LittleEndian.getLong(key, at), LittleEndian.getLong(key, at + Long.BYTES));
     }
-    long last = LittleEndian.get(key, tail + (rest & 8), rest & 7) | ones << Byte.SIZE * (rest & 7);
+    long last =
+        LittleEndian.get(key, tail + (rest & 8), rest & 7) | ones << (Byte.SIZE * (rest & 7));
     long x = rest < Long.BYTES ? last : LittleEndian.getLong(key, tail);
     long y = rest < Long.BYTES ? 0 : last;
     if (rest + ones == BLOCK_BYTES) {

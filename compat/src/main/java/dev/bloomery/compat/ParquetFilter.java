@@ -120,10 +120,10 @@ public final class ParquetFilter<K> extends ForeignBloomFilter<K> {
   }
 
   private boolean allBitsOfHash(long hash, LongPredicate test) {
-    long block = (hash >>> 32) * (bits() / BLOCK_BITS) >>> 32;
+    long block = ((hash >>> 32) * (bits() / BLOCK_BITS)) >>> 32;
     long word = block * BLOCK_BITS;
     for (int salt : SALTS) {
-      if (!test.test(word + ((int) hash * salt >>> 27))) {
+      if (!test.test(word + (((int) hash * salt) >>> 27))) {
         return false;
       }
       word += Integer.SIZE;

@@ -60,7 +60,7 @@ record Shape(long bits, int probes, long capacity, double rate) {
   static long wholeWordBits(String format, long capacity, double rate) {
     double words = Math.max(1, Math.ceil(Math.floor(optimalBits(capacity, rate)) / Long.SIZE));
     checkFits(words * Long.BYTES, (long) Integer.MAX_VALUE * Long.BYTES, format, capacity, rate);
-    return (long) words * Long.SIZE;
+    return (long) (words * Long.SIZE);
   }
 
   /** Returns the bits in a number of words that a Guava or Spark header gives. */

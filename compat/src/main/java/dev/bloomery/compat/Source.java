@@ -130,7 +130,7 @@ final class Source {
     long[] page = new long[padding];
     for (int done = 0; done < count; ) {
       int words = Math.min(chunk.length / Long.BYTES, count - done);
-      int bytes = (int) Math.min(words * Long.BYTES, end - position);
+      int bytes = (int) Math.min((long) words * Long.BYTES, end - position);
       if (in.readNBytes(chunk, 0, bytes) < bytes) {
         throw cutOff();
       }

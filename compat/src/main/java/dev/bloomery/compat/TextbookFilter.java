@@ -51,7 +51,7 @@ public final class TextbookFilter<K> extends ForeignBloomFilter<K> {
 
   /** Creates a filter of so many bits. */
   public static <K> TextbookFilter<K> exact(Keys<K> keys, long bits, List<TextbookHash> hashes) {
-    Shape shape = Shape.inferred(Shape.checkBits(bits), count(hashes), 0);
+    Shape shape = Shape.inferred(Shape.checkBits(bits), count(hashes), 0.5);
     return new TextbookFilter<>(keys, shape, BitArray.allocate(bits), hashes);
   }
 
@@ -77,7 +77,7 @@ public final class TextbookFilter<K> extends ForeignBloomFilter<K> {
     int probes = count(hashes);
     return source -> {
       GoBitset stored = GoBitset.parse(source);
-      Shape shape = Shape.inferred(Shape.checkBits(stored.length()), probes, 0);
+      Shape shape = Shape.inferred(Shape.checkBits(stored.length()), probes, 0.5);
       return new TextbookFilter<>(keys, shape, stored.array(), hashes);
     };
   }

@@ -1,6 +1,5 @@
 package dev.bloomery.compat;
 
-import static dev.bloomery.compat.GuavaFilter.Strategy.MURMUR128_MITZ_32;
 import static dev.bloomery.testing.Samples.bytesOf;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -43,7 +42,7 @@ class FixturesTest {
   void answersAndRebuildsABloomFilter(String name) throws IOException {
     Fixture fixture = Fixture.named(name);
     Path file = fixture.file("filter.bin");
-    ForeignBloomFilter<String> loaded = load(name, file, fixture.keys());
+    ForeignBloomFilter<String> loaded = formatOf(name).load(file, fixture.keys());
     assertPositives(loaded, fixture);
     assertThat(file).hasBinaryContent(bytesOf(loaded));
 
@@ -134,14 +133,15 @@ class FixturesTest {
         .isEqualTo(fixture.lines("positives.txt"));
   }
 
-  private static ForeignBloomFilter<String> load(String name, Path file, Keys<String> keys)
-      throws IOException {
-    return switch (name.replaceFirst("[-\\d].*", "")) {
-      case "go" -> GoFilter.load(file, keys);
-      case "guava" -> GuavaFilter.load(file, keys);
-      case "spark" -> SparkFilter.load(file, keys);
-      case "parquet" -> ParquetFilter.load(file, keys);
-      default -> Bip37Filter.load(file, keys);
+  private static Format formatOf(String name) {
+    return switch (name.replaceFirst("-.*", "")) {
+      case "guava32" -> Format.GUAVA_32;
+      case "guava64" -> Format.GUAVA_64;
+      case "spark1" -> Format.SPARK_V1;
+      case "spark2" -> Format.SPARK_V2;
+      case "parquet" -> Format.PARQUET;
+      case "bip37" -> Format.BIP37;
+      default -> Format.GO;
     };
   }
 
@@ -151,18 +151,14 @@ class FixturesTest {
     long n = fixture.number("n");
     double p = Double.parseDouble(fixture.param("p"));
     return switch (name) {
-      case "go", "go-urls" -> GoFilter.create(keys, n, p);
       case "go-bytes" -> emptyFromWithM(keys, fixture.number("m"), fixture.number("k"));
-      case "guava32", "guava32-longs" -> GuavaFilter.create(keys, n, p, MURMUR128_MITZ_32);
-      case "guava64", "guava64-longs", "guava64-bytes" -> GuavaFilter.create(keys, n, p);
-      case "spark1", "spark1-longs" -> SparkFilter.createV1(keys, n, p);
       case "spark2", "spark2-longs", "spark2-bytes" ->
           SparkFilter.create(keys, n, p, (int) fixture.number("seed"));
-      case "parquet", "parquet-longs" -> ParquetFilter.create(keys, n, p);
       case "parquet-bytes" -> ParquetFilter.exact(keys, (int) fixture.number("bytes"));
-      default ->
+      case "bip37", "bip37-bytes" ->
           Bip37Filter.create(
               keys, n, p, (int) fixture.number("tweak"), (int) fixture.number("flags"));
+      default -> formatOf(name).create(keys, n, p);
     };
   }
 
