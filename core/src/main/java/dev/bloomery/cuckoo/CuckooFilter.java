@@ -37,7 +37,8 @@ import java.util.concurrent.locks.StampedLock;
  * {@link RemovableFilter}.
  *
  * <p>Any number of threads may use it. Writers take turns, and wait while it is being saved. A
- * lookup takes no lock unless a write overlaps it, and never misses a key that is being moved.
+ * lookup takes no lock unless writes keep overlapping it, and never misses a key that is being
+ * moved.
  *
  * @param <K> the type of the keys
  */
@@ -45,6 +46,7 @@ public final class CuckooFilter<K>
     implements AddableHashedFilter<K>, RemovableFilter<K>, NativeFilter<K> {
   // Enough keys for their cache misses to overlap, and few enough that nobody waits long.
   private static final int RUN = 64;
+  private static final int OPTIMISTIC_ATTEMPTS = 256;
 
   private final Spec<K> spec;
   private final CuckooTable table;
@@ -103,7 +105,7 @@ public final class CuckooFilter<K>
   public boolean mightContainHash(long hash) {
     long stamp = lock.tryOptimisticRead();
     boolean found = buckets.contains(hash);
-    return lock.validate(stamp) ? found : containsUnderLock(hash);
+    return lock.validate(stamp) ? found : containsAmidWrites(hash);
   }
 
   @Override
@@ -112,13 +114,12 @@ public final class CuckooFilter<K>
     for (int start = from, end; start < to; start = end) {
       end = touchRun(hashes, start, to, answers);
       long stamp = lock.tryOptimisticRead();
-      lookUp(hashes, start, end, answers);
+      for (int i = start; i < end; i++) {
+        answers[i] = buckets.contains(hashes[i]);
+      }
       if (!lock.validate(stamp)) {
-        stamp = lock.readLock();
-        try {
-          lookUp(hashes, start, end, answers);
-        } finally {
-          lock.unlockRead(stamp);
+        for (int i = start; i < end; i++) {
+          answers[i] = containsAmidWrites(hashes[i]);
         }
       }
     }
@@ -204,18 +205,21 @@ public final class CuckooFilter<K>
         .formatted(keys(), spec.capacity(), spec.rate());
   }
 
-  private boolean containsUnderLock(long hash) {
+  private boolean containsAmidWrites(long hash) {
+    // A reader that takes the lock puts the next writer to sleep, so it tries without one first.
+    for (int attempt = 0; attempt < OPTIMISTIC_ATTEMPTS; attempt++) {
+      long stamp = lock.tryOptimisticRead();
+      boolean found = buckets.contains(hash);
+      if (lock.validate(stamp)) {
+        return found;
+      }
+      Thread.onSpinWait();
+    }
     long stamp = lock.readLock();
     try {
       return buckets.contains(hash);
     } finally {
       lock.unlockRead(stamp);
-    }
-  }
-
-  private void lookUp(long[] hashes, int from, int to, boolean[] answers) {
-    for (int i = from; i < to; i++) {
-      answers[i] = buckets.contains(hashes[i]);
     }
   }
 

@@ -66,7 +66,7 @@ record CuckooPlan(long buckets, int width) {
   private static CuckooPlan roomy(long capacity, int width) {
     double entries = (double) (capacity + twinAllowance(capacity, width));
     // Small tables jam early by bad luck. This slack keeps the chance that nine keys want the
-    // same eight slots, the likeliest way, under one in a billion.
+    // same eight slots, the likeliest way, to about one in a billion.
     double slots = entries / LOAD + 2 * Math.sqrt(entries) + 80;
     return new CuckooPlan(evenCeiling(slots / SLOTS), width);
   }
