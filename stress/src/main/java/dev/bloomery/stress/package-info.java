@@ -1,0 +1,2 @@
+/** Races for jcstress. An outcome that a test does not list fails it. */
+package dev.bloomery.stress;
