@@ -20,7 +20,7 @@ import java.util.Objects;
 import java.util.concurrent.locks.StampedLock;
 
 /**
- * A cuckoo filter: it can remove keys, and at rates under 0.3% is smaller than a Bloom filter.
+ * A cuckoo filter: it can remove keys, and from a rate of 0.1% down is smaller than a Bloom filter.
  *
  * <pre>{@code
  * CuckooFilter<String> sessions = CuckooFilter.create(Keys.STRING, 1_000_000, 0.001);

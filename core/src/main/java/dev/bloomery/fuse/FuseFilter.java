@@ -87,7 +87,7 @@ public final class FuseFilter<K> implements HashedFilter<K>, NativeFilter<K> {
         new Spec<>(FilterKind.FUSE, keys, all.keys(), rate),
         plan,
         all.toTable(plan.width()),
-        Peeling.of(few, 0, few.length, 1).toTable(FusePlan.SLIVER_WIDTH));
+        Peeling.of(few, 0, few.length, 1).toTable(plan.width()));
   }
 
   /**
@@ -121,7 +121,7 @@ public final class FuseFilter<K> implements HashedFilter<K>, NativeFilter<K> {
     Limits.checkRate(spec.rate());
     FusePlan plan = new FusePlan(Math.toIntExact(shape[0]), shape[1]);
     FuseTable table = FuseTable.read(shape, PLAN_LENGTH, plan.width(), payload);
-    FuseTable sliver = FuseTable.read(shape, sliverAt, FusePlan.SLIVER_WIDTH, payload);
+    FuseTable sliver = FuseTable.read(shape, sliverAt, plan.width(), payload);
     return new FuseFilter<>(spec, plan, table, sliver);
   }
 
@@ -137,7 +137,7 @@ public final class FuseFilter<K> implements HashedFilter<K>, NativeFilter<K> {
   }
 
   private static long bits(FusePlan plan, Layout table, Layout sliver) {
-    return FuseTable.bits(table, plan.width()) + FuseTable.bits(sliver, FusePlan.SLIVER_WIDTH);
+    return FuseTable.bits(table, plan.width()) + FuseTable.bits(sliver, plan.width());
   }
 
   @Override

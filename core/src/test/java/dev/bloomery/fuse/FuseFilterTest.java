@@ -130,13 +130,13 @@ class FuseFilterTest {
 
   /** The gap between 0.39% and 1/256 is too small to measure overall, so look where it is made. */
   @Test
-  void halvesItsErrorsInTheSliver() {
+  void squaresItsRateInTheSliver() {
     FuseFilter<Long> filter = built(random(1, 200_000), 0.0039);
     FusePlan plan = FusePlan.of(200_000, 0.0039);
     long[] inSliver =
         new SplittableRandom(2).longs(1_000_000, Long.MIN_VALUE, plan.sliverEnd()).toArray();
-    assertRateAtMost(present(filter, inSliver), 1_000_000, 1.0 / 512);
-    assertThat(plan.sliverShare() / 512 + (1 - plan.sliverShare()) / 256).isLessThan(0.0039);
+    assertRateAtMost(present(filter, inSliver), 1_000_000, 1.0 / 65_536);
+    assertThat(plan.sliverShare() / 65_536 + (1 - plan.sliverShare()) / 256).isLessThan(0.0039);
   }
 
   @ParameterizedTest
@@ -214,7 +214,7 @@ class FuseFilterTest {
     shape[field] = value;
     ByteArrayOutputStream out = new ByteArrayOutputStream();
     Spec<Long> spec = new Spec<>(FilterKind.FUSE, Keys.LONG, 1, 0.5);
-    Envelope.write(out, spec, shape, 28, payload -> payload.putBytes(new byte[28], 0, 28));
+    Envelope.write(out, spec, shape, 24, payload -> payload.putBytes(new byte[24], 0, 24));
     assertThatThrownBy(
             () -> FuseFilter.load(new ByteArrayInputStream(out.toByteArray()), Keys.LONG))
         .isInstanceOf(FilterFormatException.class)
