@@ -19,6 +19,17 @@
       <groupId>dev.bloomery</groupId>
       <artifactId>bloomery-core</artifactId>
     </dependency>
+    <!-- Stored filters depend on this version's Unicode data, which GoldenKeysTest pins. -->
+    <dependency>
+      <groupId>com.ibm.icu</groupId>
+      <artifactId>icu4j</artifactId>
+      <version>79.1</version>
+    </dependency>
+    <dependency>
+      <groupId>com.github.seancfoley</groupId>
+      <artifactId>ipaddress</artifactId>
+      <version>5.6.2</version>
+    </dependency>
     <dependency>
       <groupId>dev.bloomery</groupId>
       <artifactId>bloomery-core</artifactId>

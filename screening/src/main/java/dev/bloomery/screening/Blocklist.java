@@ -1,0 +1,230 @@
+package dev.bloomery.screening;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.bloomery.Filter;
+import dev.bloomery.FilterFormatException;
+import dev.bloomery.FilterStats;
+import dev.bloomery.HashedFilter;
+import dev.bloomery.Keys;
+import dev.bloomery.NativeFilter;
+import dev.bloomery.StorableFilter;
+import dev.bloomery.bloom.BloomFilter;
+import dev.bloomery.file.FilterFiles;
+import dev.bloomery.screening.BlocklistRule.ProbeTest;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.concurrent.atomic.LongAdder;
+
+/**
+ * A published list of URLs, senders, domains or IP ranges, held in a filter.
+ *
+ * <pre>{@code
+ * Blocklist ads = Blocklist.read(BlocklistRule.DOMAIN, Path.of("hosts"), 1e-6);
+ * ads.mightContain("cdn.Tracker.example"); // true if tracker.example is listed
+ * }</pre>
+ *
+ * <p>A value that an entry covers always matches. Any other matches with at most the rate that was
+ * asked for, however many probes its lookup takes. Any number of threads may use it.
+ */
+public final class Blocklist implements Filter<String>, StorableFilter {
+  private final BlocklistRule rule;
+  private final NativeFilter<byte[]> filter;
+  private final ProbeTest present;
+  private final LongAdder invalidLookups = new LongAdder();
+
+  private Blocklist(BlocklistRule rule, NativeFilter<byte[]> filter, ProbeTest present) {
+    this.rule = rule;
+    this.filter = filter;
+    this.present = present;
+  }
+
+  /**
+   * Builds a list from its lines.
+   *
+   * @throws InvalidKeyException at the first invalid line, with its number
+   */
+  public static Blocklist of(BlocklistRule rule, Iterable<String> lines, double rate) {
+    return builder(rule, rate).addLines(lines).build();
+  }
+
+  /**
+   * Builds a list from a UTF-8 text file.
+   *
+   * @throws InvalidKeyException at the first invalid line, with its number
+   */
+  public static Blocklist read(BlocklistRule rule, Path file, double rate) throws IOException {
+    return builder(rule, rate).addFile(file).build();
+  }
+
+  /** Starts a list that has several sources, or invalid lines to skip. */
+  public static Builder builder(BlocklistRule rule, double rate) {
+    return builder(rule, rate, rule.keys().seed());
+  }
+
+  /** Starts a list whose hash has a seed of your own, so that false positives cannot be crafted. */
+  public static Builder builder(BlocklistRule rule, double rate, long seed) {
+    return new Builder(rule, rate, seed);
+  }
+
+  /**
+   * Loads a list that was saved, or that the command built with any kind of filter.
+   *
+   * @throws FilterFormatException if the file is damaged, or is not a list of this rule
+   */
+  public static Blocklist load(Path path, BlocklistRule rule) throws IOException {
+    NativeFilter<byte[]> filter = FilterFiles.load(path, rule.keys());
+    if (filter instanceof HashedFilter<?> hashed) {
+      return new Blocklist(rule, filter, hashed::mightContain);
+    }
+    throw new FilterFormatException(path + ": this kind of filter cannot hold a blocklist");
+  }
+
+  /** Loads a list in a Bloom filter from a stream, which is left open just past its last byte. */
+  public static Blocklist load(InputStream in, BlocklistRule rule) throws IOException {
+    BloomFilter<byte[]> filter = BloomFilter.load(in, rule.keys());
+    return new Blocklist(rule, filter, filter::mightContain);
+  }
+
+  /** Returns what the list lists. */
+  public BlocklistRule rule() {
+    return rule;
+  }
+
+  /** Returns false if no entry covers the value, or if the value is invalid. */
+  @Override
+  public boolean mightContain(String value) {
+    try {
+      return rule.anyProbe(value, present);
+    } catch (InvalidKeyException invalid) {
+      invalidLookups.increment();
+      return false;
+    }
+  }
+
+  /** Returns how many invalid values this object has been asked about. */
+  public long invalidLookups() {
+    return invalidLookups.sum();
+  }
+
+  /** Counts entries as keys, and gives the rates of whole lookups that take the most probes. */
+  @Override
+  public FilterStats stats() {
+    FilterStats stats = filter.stats();
+    return new FilterStats(
+        stats.capacity(),
+        rule.lookupRate(stats.rate()),
+        stats.bits(),
+        stats.fill(),
+        stats.estimatedKeys(),
+        rule.lookupRate(stats.currentRate()),
+        stats.overCapacity());
+  }
+
+  @Override
+  public void save(OutputStream out) throws IOException {
+    filter.save(out);
+  }
+
+  @Override
+  public String toString() {
+    return "Blocklist[" + filter + "]";
+  }
+
+  /** Gathers entries, at 8 bytes each, and then sizes a filter to them. For one thread. */
+  public static final class Builder {
+    private final BlocklistRule rule;
+    private final Keys<byte[]> keys;
+    private final double filterRate;
+    private boolean skipInvalid;
+    private long skippedLines;
+    private long[] hashes = new long[256];
+    private int count;
+
+    private Builder(BlocklistRule rule, double rate, long seed) {
+      this.rule = rule;
+      this.keys = rule.keys().withSeed(seed);
+      this.filterRate = rule.filterRate(rate);
+    }
+
+    /** From now on, skips and counts invalid lines. */
+    public Builder skipInvalid() {
+      skipInvalid = true;
+      return this;
+    }
+
+    /**
+     * Adds the lines of a list.
+     *
+     * @throws InvalidKeyException at an invalid line, with its number, unless those are skipped
+     */
+    public Builder addLines(Iterable<String> lines) {
+      long number = 0;
+      for (String line : lines) {
+        add(line, "", ++number);
+      }
+      return this;
+    }
+
+    /** Like {@link #addLines}, for a UTF-8 text file. */
+    public Builder addFile(Path file) throws IOException {
+      // Unlike Files.lines, this reader lets a comment in another encoding pass.
+      try (BufferedReader reader =
+          new BufferedReader(new InputStreamReader(Files.newInputStream(file), UTF_8))) {
+        String source = file + ", ";
+        long number = 0;
+        for (String line = reader.readLine(); line != null; line = reader.readLine()) {
+          add(line, source, ++number);
+        }
+      }
+      return this;
+    }
+
+    /** Returns how many invalid lines were skipped. */
+    public long skippedLines() {
+      return skippedLines;
+    }
+
+    /** Returns a list of all the entries so far. */
+    public Blocklist build() {
+      dropRepeats();
+      BloomFilter<byte[]> filter = BloomFilter.create(keys, Math.max(1, count), filterRate);
+      filter.addEachHash(hashes, 0, count, new boolean[count]);
+      return new Blocklist(rule, filter, filter::mightContain);
+    }
+
+    private void add(String line, String source, long number) {
+      try {
+        for (byte[] entry : rule.entries(line)) {
+          if (count == hashes.length) {
+            hashes = Arrays.copyOf(hashes, Math.multiplyExact(count, 2));
+          }
+          hashes[count++] = keys.hash(entry);
+        }
+      } catch (InvalidKeyException invalid) {
+        if (!skipInvalid) {
+          throw new InvalidKeyException(source + "line " + number, invalid);
+        }
+        skippedLines++;
+      }
+    }
+
+    /** Lists overlap heavily, and a repeat needs no room. */
+    private void dropRepeats() {
+      Arrays.sort(hashes, 0, count);
+      int distinct = 0;
+      for (int i = 0; i < count; i++) {
+        if (distinct == 0 || hashes[i] != hashes[distinct - 1]) {
+          hashes[distinct++] = hashes[i];
+        }
+      }
+      count = distinct;
+    }
+  }
+}

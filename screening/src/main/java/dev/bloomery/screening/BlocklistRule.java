@@ -1,0 +1,146 @@
+package dev.bloomery.screening;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.bloomery.Keys;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * What a blocklist lists, and what its entries cover. {@link Blocklist} is the easy way to use one;
+ * the methods here put a list into a filter of any kind, or into Redis.
+ *
+ * <p>A line of a list becomes <i>entries</i>, which are added to the filter. A value becomes
+ * <i>probes</i>: all the entries that would cover it. The value is listed if a probe is present.
+ * Each probe can be a false positive, so the filter is given the asked rate divided by the most
+ * probes that any value takes.
+ */
+public enum BlocklistRule {
+  /** URLs, each of which covers its other spellings. */
+  URL("url-blocklist/1", KeyRule.URL, 1),
+  /** Addresses, and domains that cover every sender at or under them. */
+  EMAIL("email-blocklist/1", KeyRule.EMAIL, 128),
+  /** Domains, which cover their subdomains. They may come as the lines of a hosts file. */
+  DOMAIN("domain-blocklist/1", KeyRule.DOMAIN, 128),
+  /** Addresses, CIDR networks and first-last ranges. */
+  IP("ip-blocklist/1", KeyRule.IP, 128);
+
+  /** Answers for one probe. */
+  @FunctionalInterface
+  public interface ProbeTest {
+    /** Returns whether a slice is an entry. The array may change once this has returned. */
+    boolean test(byte[] bytes, int offset, int length);
+  }
+
+  private final String id;
+  private final KeyRule keyRule;
+  private final int maxProbes;
+
+  BlocklistRule(String id, KeyRule keyRule, int maxProbes) {
+    this.id = id;
+    this.keyRule = keyRule;
+    this.maxProbes = maxProbes;
+  }
+
+  /** Returns the rule whose {@link #keys()} have this id. */
+  public static Optional<BlocklistRule> forKeysId(String id) {
+    return Arrays.stream(values()).filter(rule -> rule.id.equals(id)).findFirst();
+  }
+
+  /** Returns the keys for the filter that holds the entries. */
+  public Keys<byte[]> keys() {
+    return Keys.encoded(id);
+  }
+
+  /** Returns the rule for the values that are checked. */
+  public KeyRule keyRule() {
+    return keyRule;
+  }
+
+  /** Returns a bound on the number of probes for one value. */
+  public int maxProbes() {
+    return maxProbes;
+  }
+
+  /** Returns the rate that the filter needs for whole lookups to keep {@code lookupRate}. */
+  public double filterRate(double lookupRate) {
+    if (!(lookupRate > 0 && lookupRate < 1)) {
+      throw new IllegalArgumentException("rate must be between 0 and 1, got " + lookupRate);
+    }
+    return lookupRate / maxProbes;
+  }
+
+  /** Returns the rate that whole lookups keep in a filter with {@code filterRate}. */
+  public double lookupRate(double filterRate) {
+    return Math.min(1, filterRate * maxProbes);
+  }
+
+  /**
+   * Returns the entries of one line of a list: none for a comment or a blank line, and several for
+   * a range or a line of a hosts file. A filter's capacity counts entries.
+   *
+   * @throws InvalidKeyException if any part of the line is not understood
+   */
+  public List<byte[]> entries(String line) {
+    String content = ListLines.content(line);
+    if (content.isEmpty()) {
+      return List.of();
+    }
+    return switch (this) {
+      case URL -> List.of(utf8(ListLines.url(content)));
+      case EMAIL -> List.of(utf8(ListLines.sender(content)));
+      case DOMAIN -> ListLines.domains(content).stream().map(BlocklistRule::utf8).toList();
+      case IP -> Networks.entries(Text.before(content, '#'));
+    };
+  }
+
+  /**
+   * Returns the entries that would cover a value, narrowest first.
+   *
+   * @throws InvalidKeyException if {@link #keyRule()} does not accept the value
+   */
+  public List<byte[]> probes(String value) {
+    List<byte[]> probes = new ArrayList<>();
+    anyProbe(
+        value,
+        (bytes, offset, length) -> {
+          probes.add(Arrays.copyOfRange(bytes, offset, offset + length));
+          return false;
+        });
+    return probes;
+  }
+
+  /**
+   * Tests a value's {@link #probes} without copying them, and stops at the first that passes:
+   * {@code rule.anyProbe(value, filter::mightContain)}.
+   *
+   * @throws InvalidKeyException if {@link #keyRule()} does not accept the value
+   */
+  public boolean anyProbe(String value, ProbeTest test) {
+    if (this == IP) {
+      return Networks.anyProbe(value, test);
+    }
+    byte[] key = keyRule.keys().encode(value);
+    return test.test(key, 0, key.length) || (this != URL && anyParent(key, test));
+  }
+
+  /** Tests what follows the last @, and what follows each dot after it. */
+  private static boolean anyParent(byte[] key, ProbeTest test) {
+    int at = key.length - 1;
+    while (at > 0 && key[at] != '@') {
+      at--;
+    }
+    for (int i = at; i < key.length; i++) {
+      if ((key[i] == '.' || key[i] == '@') && test.test(key, i + 1, key.length - i - 1)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private static byte[] utf8(String entry) {
+    return entry.getBytes(UTF_8);
+  }
+}
