@@ -1,0 +1,35 @@
+package dev.bloomery.bloom;
+
+import dev.bloomery.AddableFilter;
+import dev.bloomery.Keys;
+import dev.bloomery.NativeFilter;
+import dev.bloomery.testing.StoredAddableContract;
+import java.io.IOException;
+import java.io.InputStream;
+import java.time.Duration;
+import org.junit.jupiter.api.Nested;
+
+class WindowFilterContractTest {
+  private abstract static class Window implements StoredAddableContract {
+    @Override
+    public <K> NativeFilter<K> load(InputStream in, Keys<K> keys) throws IOException {
+      return WindowFilter.load(in, keys);
+    }
+  }
+
+  @Nested
+  class Counted extends Window {
+    @Override
+    public AddableFilter<String> create(long capacity, double rate) {
+      return WindowFilter.create(Keys.STRING, capacity, rate);
+    }
+  }
+
+  @Nested
+  class Timed extends Window {
+    @Override
+    public AddableFilter<String> create(long capacity, double rate) {
+      return WindowFilter.create(Keys.STRING, capacity, rate, Duration.ofDays(3_650));
+    }
+  }
+}
