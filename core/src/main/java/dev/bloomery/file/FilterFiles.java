@@ -7,6 +7,7 @@ import dev.bloomery.NativeFilter;
 import dev.bloomery.bitmap.Bitmap;
 import dev.bloomery.bloom.BloomFilter;
 import dev.bloomery.bloom.ScalableBloomFilter;
+import dev.bloomery.bloom.WindowFilter;
 import dev.bloomery.counting.CountingBloomFilter;
 import dev.bloomery.counting.DLeftFilter;
 import dev.bloomery.counting.DynamicCountFilter;
@@ -54,7 +55,7 @@ public final class FilterFiles {
       case FUSE -> FuseFilter.load(path, keys);
       case BITMAP -> Bitmap.load(path, keys);
       case PACKED -> throw new FilterFormatException(path + ": it is packed; unpack it first");
-      default -> throw new FilterFormatException(path + ": this kind cannot be loaded");
+      case WINDOW -> WindowFilter.load(path, keys);
     };
   }
 }
