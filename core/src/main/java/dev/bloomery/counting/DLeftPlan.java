@@ -1,6 +1,7 @@
 package dev.bloomery.counting;
 
 import dev.bloomery.internal.math.Limits;
+import dev.bloomery.internal.storage.Words;
 import java.util.Comparator;
 import java.util.stream.IntStream;
 
@@ -15,14 +16,11 @@ record DLeftPlan(long buckets, int remainderBits) {
   static final int BUCKET_CELLS = 8;
   static final int COUNTER_BITS = 2;
 
-  /** Six keys for each bucket of eight, at which four choices leave almost no bucket full. */
+  /** Six keys to a bucket of eight. Four choices keep loads so even that the last stays open. */
   private static final int KEYS_PER_ROW = SUBTABLES * 6;
 
-  /** With fewer buckets, chance can fill a key's four, so such a table gets a spare row. */
-  private static final int FEW_BUCKETS = 64;
-
-  /** Shorter remainders would have distinct keys share a cell until its counter sticks. */
-  private static final int FEWEST_BITS = 8;
+  /** At 10 bits, 2 adds in a million stick a counter by meeting three other keys; at 8 it is 130. */
+  private static final int FEWEST_BITS = 10;
 
   private static final int MOST_BITS = Long.SIZE - 1 - COUNTER_BITS;
   private static final long MOST_BUCKETS = 1L << 40;
@@ -36,7 +34,7 @@ record DLeftPlan(long buckets, int remainderBits) {
   static DLeftPlan of(long capacity, double rate) {
     // A lookup errs only if a stored key has the same fingerprint, so this many are enough.
     double fingerprints = capacity / Limits.structureRate(capacity, rate);
-    long fewest = fewestBuckets(capacity);
+    long fewest = (capacity + KEYS_PER_ROW - 1) / KEYS_PER_ROW;
     return IntStream.rangeClosed(FEWEST_BITS, MOST_BITS)
         .filter(bits -> bucketsFor(fingerprints, bits) <= MOST_BUCKETS)
         .mapToObj(bits -> new DLeftPlan(Math.max(fewest, bucketsFor(fingerprints, bits)), bits))
@@ -45,15 +43,6 @@ record DLeftPlan(long buckets, int remainderBits) {
             () ->
                 new IllegalArgumentException(
                     "rate " + rate + " is too low for a d-left filter of " + capacity + " keys"));
-  }
-
-  private static long fewestBuckets(long capacity) {
-    if (capacity <= SUBTABLES * BUCKET_CELLS) {
-      // Every key can use every cell of a single row.
-      return 1;
-    }
-    long buckets = (capacity + KEYS_PER_ROW - 1) / KEYS_PER_ROW;
-    return buckets < FEW_BUCKETS ? buckets + 1 : buckets;
   }
 
   private static long bucketsFor(double fingerprints, int remainderBits) {
@@ -74,6 +63,6 @@ record DLeftPlan(long buckets, int remainderBits) {
   }
 
   long bits() {
-    return (cells() * cellBits() + Long.SIZE - 1) & -Long.SIZE;
+    return Words.forBits(cells() * cellBits()) * Long.SIZE;
   }
 }

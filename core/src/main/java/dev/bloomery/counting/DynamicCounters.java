@@ -21,6 +21,9 @@ final class DynamicCounters implements Counters {
   private final PackedVector base;
   private PackedVector overflow;
 
+  /** The narrowest width that the heap had no room to narrow to. */
+  private int refusedWidth = Long.SIZE;
+
   /** How many counters are at each {@link #level}. */
   private final long[] tally = new long[Long.SIZE + 1];
 
@@ -91,14 +94,14 @@ final class DynamicCounters implements Counters {
 
   @Override
   public void trim() {
-    int top = tally.length - 1;
+    int top = base.width + overflow.width + 1;
     while (tally[top] == 0) {
       top--;
     }
     int kept = Math.max(0, top - base.width);
-    if (kept < overflow.width) {
-      // If there is no room for the copy, the wider vector serves as well.
-      rebuild(kept);
+    // With no room for the copy the wider vector serves as well, and each try costs a collection.
+    if (kept < Math.min(overflow.width, refusedWidth) && !rebuild(kept)) {
+      refusedWidth = kept;
     }
   }
 
