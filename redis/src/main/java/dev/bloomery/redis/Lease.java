@@ -3,6 +3,8 @@ package dev.bloomery.redis;
 import dev.bloomery.redis.Transport.Read;
 import dev.bloomery.redis.Transport.Run;
 import java.time.Duration;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
 
 /**
  * A short-lived key that shows that whoever fills a generation is still alive. It only decides when
@@ -14,20 +16,20 @@ final class Lease implements AutoCloseable {
   private final Transport transport;
   private final String key;
   private final Duration term;
-  private final Thread renewer;
+  private final CountDownLatch closed = new CountDownLatch(1);
 
   private Lease(Transport transport, String key, Duration term) {
     this.transport = transport;
     this.key = key;
     this.term = term;
-    this.renewer = new Thread(this::renewUntilClosed, "bloomery-lease");
   }
 
   static Lease take(Transport transport, String key, Duration term) {
     Lease lease = new Lease(transport, key, term);
     lease.set("NX");
-    lease.renewer.setDaemon(true);
-    lease.renewer.start();
+    Thread renewer = new Thread(lease::renewUntilClosed, "bloomery-lease");
+    renewer.setDaemon(true);
+    renewer.start();
     return lease;
   }
 
@@ -43,9 +45,11 @@ final class Lease implements AutoCloseable {
   private void renewUntilClosed() {
     while (true) {
       try {
-        Thread.sleep(term.toMillis() / RENEWALS_PER_TERM);
+        if (closed.await(term.toMillis() / RENEWALS_PER_TERM, TimeUnit.MILLISECONDS)) {
+          return;
+        }
         set("XX");
-      } catch (InterruptedException closed) {
+      } catch (InterruptedException shuttingDown) {
         return;
       } catch (RedisFilterException outage) {
         // The next renewal may get through. If none does, the lease ends, as it should.
@@ -55,7 +59,7 @@ final class Lease implements AutoCloseable {
 
   @Override
   public void close() {
-    renewer.interrupt();
+    closed.countDown();
     transport.send(Run.of(Script.DELETE, key));
   }
 }

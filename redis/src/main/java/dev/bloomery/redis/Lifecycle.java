@@ -63,10 +63,11 @@ record Lifecycle(Transport transport, KeyNames names, Settings settings) {
       } else if (manifest.retired().isEmpty()) {
         return manifest;
       } else {
+        // Deleting comes first, since a server that is out of memory refuses to change a mark.
+        manifest.retired().forEach(generation -> shards(generation).delete());
         if (current != null && next == null) {
           shards(current).mark(2L * manifest.revision());
         }
-        manifest.retired().forEach(generation -> shards(generation).delete());
         store().swap(manifest, current == null && next == null ? null : manifest.withoutRetired());
       }
     }

@@ -24,6 +24,7 @@ final class Succession implements AutoCloseable {
   private final ManifestStore store;
   private final Generation next;
   private final Lease lease;
+  private boolean promoted;
   private boolean closed;
 
   private Succession(Lifecycle lifecycle, Generation next) {
@@ -107,6 +108,12 @@ final class Succession implements AutoCloseable {
 
   /** Makes the generation the current one, and returns the manifest that says so. */
   Manifest promote() {
+    Manifest manifest = swapIn();
+    promoted = true;
+    return manifest;
+  }
+
+  private Manifest swapIn() {
     while (true) {
       Manifest manifest = store.read();
       if (manifest != null && manifest.hasCurrent(next)) {
@@ -123,9 +130,9 @@ final class Succession implements AutoCloseable {
       shards().expire(deadline);
       shards().checkNoneIsLost();
       lifecycle.markCurrent(manifest);
-      Manifest promoted = manifest.promotingNext(deadline);
-      if (store.swap(manifest, promoted)) {
-        return promoted;
+      Manifest swapped = manifest.promotingNext(deadline);
+      if (store.swap(manifest, swapped)) {
+        return swapped;
       }
     }
   }
@@ -137,6 +144,17 @@ final class Succession implements AutoCloseable {
       return;
     }
     closed = true;
+    try {
+      cleanUp();
+    } catch (RedisFilterException failure) {
+      // A swap that is done must not look failed. The filter's next writer cleans up instead.
+      if (!promoted) {
+        throw failure;
+      }
+    }
+  }
+
+  private void cleanUp() {
     // Without its lease, a generation that is still listed as the next counts as abandoned.
     lease.close();
     Manifest manifest = lifecycle.tidy();

@@ -6,11 +6,17 @@ if stamp == string.sub(manifest, 1, 16) then
   return '1' -- This call has run before.
 elseif stamp ~= expected and expected ~= '*' then
   return ''
-elseif manifest == '' then
+end
+
+-- A server that is out of memory refuses SET as a script's first write. Deleting a filter starts
+-- here and has to work then, so the deadline is written first.
+if manifest == '' then
   redis.call('UNLINK', key)
 elseif deadline == '0' then
+  redis.call('PERSIST', key)
   redis.call('SET', key, manifest)
 else
+  redis.call('PEXPIREAT', key, deadline)
   redis.call('SET', key, manifest, 'PXAT', deadline)
 end
 return '1'

@@ -8,6 +8,8 @@ import io.lettuce.core.resource.ClientResources;
 import io.lettuce.core.resource.Delay;
 import java.time.Duration;
 import java.util.Set;
+import java.util.logging.Level;
+import java.util.logging.Logger;
 import redis.clients.jedis.DefaultJedisClientConfig;
 import redis.clients.jedis.HostAndPort;
 import redis.clients.jedis.JedisClientConfig;
@@ -64,8 +66,13 @@ enum Client {
   private static final ClientResources THREADS =
       ClientResources.builder().reconnectDelay(Delay.constant(Duration.ofMillis(10))).build();
 
-  /** One host's client. */
-  record Link(RedisFilters filters, Transport transport, Runnable closer) implements AutoCloseable {
+  /**
+   * One host's client.
+   *
+   * @param loseHope stops it from waiting for a server that is gone
+   */
+  record Link(RedisFilters filters, Transport transport, Runnable loseHope, Runnable closer)
+      implements AutoCloseable {
     RedisFilters filters(Settings settings) {
       return new RedisFilters(transport, settings);
     }
@@ -74,6 +81,13 @@ enum Client {
     public void close() {
       closer.run();
     }
+  }
+
+  // Lettuce logs each disconnect, and these tests cause many.
+  private static final Logger LETTUCE_LOG = Logger.getLogger("io.lettuce");
+
+  static {
+    LETTUCE_LOG.setLevel(Level.SEVERE);
   }
 
   abstract Link standalone(int port);
@@ -92,10 +106,15 @@ enum Client {
   }
 
   private static Link link(UnifiedJedis client) {
-    return new Link(JedisFilters.using(client), new JedisTransport(client), client::close);
+    return new Link(
+        JedisFilters.using(client), new JedisTransport(client), () -> {}, client::close);
   }
 
   private static Link link(StatefulConnection<?, ?> connection, Runnable closer) {
-    return new Link(LettuceFilters.using(connection), new LettuceTransport(connection), closer);
+    return new Link(
+        LettuceFilters.using(connection),
+        new LettuceTransport(connection),
+        () -> connection.setTimeout(Duration.ofMillis(100)),
+        closer);
   }
 }

@@ -1,5 +1,8 @@
 package dev.bloomery.redis;
 
+import dev.bloomery.Keys;
+import dev.bloomery.bloom.BloomPlan;
+import dev.bloomery.bloom.BloomPlan.Layout;
 import dev.bloomery.redis.Client.Link;
 import dev.bloomery.redis.testing.RedisServer;
 import java.time.Duration;
@@ -19,6 +22,12 @@ import redis.clients.jedis.Jedis;
 abstract class OnOneServer {
   /** Small shards, and handles that hear of a change only from the shards themselves. */
   static final Settings DEAF = new Settings(1, Duration.ofMinutes(5), Duration.ofDays(1));
+
+  /** Handles that read the manifest at every call, as they would after a pause. */
+  static final Settings ALERT = new Settings(1, Duration.ofMinutes(5), Duration.ZERO);
+
+  /** Four small segments, in which tests see no false positive. */
+  static final BloomPlan SMALL = new BloomPlan(Layout.BLOCKED, 4, 1 << 16, 16, 2_000, 1e-9);
 
   static RedisServer server;
   static Jedis admin;
@@ -51,6 +60,16 @@ abstract class OnOneServer {
   @AfterEach
   void disconnect() {
     link.close();
+  }
+
+  /** Creates the filter "f", of four shards. */
+  RedisBloomFilter<String> createSmall() {
+    return link.filters(DEAF).create("f", Keys.STRING, SMALL);
+  }
+
+  /** Opens "f" with a handle of its own. */
+  RedisBloomFilter<String> open(Settings settings) {
+    return link.filters(settings).open("f", Keys.STRING);
   }
 
   static List<String> allKeys() {
