@@ -3,12 +3,14 @@ package dev.bloomery.counting;
 import static dev.bloomery.internal.math.Probing.BLOCK_BITS;
 import static dev.bloomery.internal.math.Probing.LANES;
 
+import dev.bloomery.FilterStats;
 import dev.bloomery.bloom.BloomPlan;
 import dev.bloomery.bloom.BloomPlan.Layout;
 import dev.bloomery.internal.format.Spec;
 import dev.bloomery.internal.math.Limits;
 import dev.bloomery.internal.math.Mix;
 import dev.bloomery.internal.math.Probing;
+import dev.bloomery.internal.math.Rates;
 import java.util.Arrays;
 import java.util.stream.LongStream;
 
@@ -17,10 +19,10 @@ final class Cells {
   /** The numbers at the start of a file's shape that describe the plan. */
   static final int SHAPE_LENGTH = 4;
 
-  static final int LANE_CELLS = BLOCK_BITS / LANES;
+  private static final int LANE_CELLS = BLOCK_BITS / LANES;
 
   /** The bits of a probe that pick a cell in one lane. */
-  static final int LANE_BITS = 5;
+  private static final int LANE_BITS = 5;
 
   final BloomPlan plan;
   final boolean blocked;
@@ -82,6 +84,28 @@ final class Cells {
   long cell(long first, long probe, int lane) {
     long inLane = (probe >>> (LANE_BITS * lane)) & (LANE_CELLS - 1);
     return blocked ? first + (long) lane * LANE_CELLS + inLane : first;
+  }
+
+  /** Does {@link Table#locate}. A block of 4-bit counters has a cache line at each end. */
+  int locate(long hash, boolean adding, long[] places, int count) {
+    long segment = segment(hash);
+    long probe = hash;
+    for (int left = adding ? perKey : perProbe; left > 0; left -= perProbe) {
+      probe = Mix.next(probe);
+      long first = first(segment, probe);
+      places[count++] = first;
+      if (blocked) {
+        places[count++] = first + BLOCK_BITS - 1;
+      }
+    }
+    return count;
+  }
+
+  /** Describes a filter of so many bits, in which so many counters are not 0. */
+  FilterStats stats(long capacity, double rate, long bits, long used) {
+    double fill = Math.min(1, (double) used / plan.bits());
+    long keys = Rates.estimateKeys(used, plan.bits(), perKey);
+    return new FilterStats(capacity, rate, bits, fill, keys, fill == 1 ? 1 : plan.rateAt(keys));
   }
 
   @Override

@@ -2,10 +2,8 @@ package dev.bloomery.counting;
 
 import dev.bloomery.FilterFullException;
 import dev.bloomery.FilterStats;
-import dev.bloomery.bloom.BloomPlan;
 import dev.bloomery.internal.format.PayloadWriter;
 import dev.bloomery.internal.math.Mix;
-import dev.bloomery.internal.math.Rates;
 import java.io.IOException;
 
 /**
@@ -54,12 +52,12 @@ class CounterTable implements Table {
   }
 
   @Override
-  public boolean contains(long hash) {
+  public final boolean contains(long hash) {
     return count(hash) > 0;
   }
 
   @Override
-  public boolean add(long hash) {
+  public final boolean add(long hash) {
     return add(hash, 1);
   }
 
@@ -73,7 +71,7 @@ class CounterTable implements Table {
     for (int i = 0; i < values.length; i++) {
       values[i] =
           rule == Rule.MINIMUM_SELECTION
-              ? counters.sum(values[i], copies)
+              ? Counters.sum(values[i], copies)
               : Math.max(values[i], count + copies);
       highest |= values[i];
     }
@@ -94,7 +92,7 @@ class CounterTable implements Table {
       return false;
     }
     for (int i = 0; i < values.length; i++) {
-      if (values[i] != counters.max()) {
+      if (values[i] != Counters.STUCK) {
         counters.set(places[i], values[i] - copies);
       }
     }
@@ -103,13 +101,13 @@ class CounterTable implements Table {
   }
 
   @Override
-  public final long fetchForAdd(long hash) {
-    return fetch(hash, cells.perKey);
+  public final int locate(long hash, boolean adding, long[] ahead, int count) {
+    return cells.locate(hash, adding, ahead, count);
   }
 
   @Override
-  public final long fetchForLookup(long hash) {
-    return fetch(hash, cells.perProbe);
+  public final long fetch(long cell) {
+    return counters.get(cell);
   }
 
   @Override
@@ -119,11 +117,7 @@ class CounterTable implements Table {
 
   @Override
   public final FilterStats stats(long capacity, double rate) {
-    BloomPlan plan = cells.plan;
-    long used = Math.min(counters.used(), plan.bits());
-    long keys = Rates.estimateKeys(used, plan.bits(), plan.probes());
-    double currentRate = used == plan.bits() ? 1 : plan.rateAt(keys);
-    return new FilterStats(capacity, rate, bits(), (double) used / plan.bits(), keys, currentRate);
+    return cells.stats(capacity, rate, bits(), counters.used());
   }
 
   @Override
@@ -158,19 +152,6 @@ class CounterTable implements Table {
       least = lesser(least, values[i]);
     }
     return least;
-  }
-
-  /** Reads both ends of each block, since 256 counters of four bits are two cache lines. */
-  private long fetch(long hash, int wanted) {
-    long segment = cells.segment(hash);
-    long probe = hash;
-    long fetched = 0;
-    for (int done = 0; done < wanted; done += cells.perProbe) {
-      probe = Mix.next(probe);
-      long first = cells.first(segment, probe);
-      fetched += counters.get(first) + counters.get(cells.cell(first, probe, cells.perProbe - 1));
-    }
-    return fetched;
   }
 
   /** Math.min of longs may compile to a branch, which would be mispredicted after each miss. */

@@ -3,13 +3,12 @@ package dev.bloomery.counting;
 import dev.bloomery.internal.format.PayloadWriter;
 import java.io.IOException;
 
-/** A row of counters. One that has reached {@link #max()} has lost count, and must stay there. */
+/** A row of counters that widen as they grow. */
 interface Counters {
-  long size();
+  /** A counter that has reached this has lost count, and must stay there. */
+  long STUCK = Long.MAX_VALUE;
 
-  default long max() {
-    return Long.MAX_VALUE;
-  }
+  long size();
 
   /** Returns a counter. Beside a writer the result may be wrong, but the call never fails. */
   long get(long index);
@@ -42,9 +41,9 @@ interface Counters {
 
   void write(PayloadWriter payload) throws IOException;
 
-  /** Returns the sum of two counts, or {@link #max()} if that is less. */
-  default long sum(long count, long more) {
-    return count + Math.min(more, max() - count);
+  /** Returns the sum of two counts, or {@link #STUCK} if that is less. */
+  static long sum(long count, long more) {
+    return count + Math.min(more, STUCK - count);
   }
 
   /** Adds each counter of an equally long row to its counterpart here. */

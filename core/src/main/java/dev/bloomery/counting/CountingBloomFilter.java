@@ -9,11 +9,13 @@ import dev.bloomery.bloom.BloomPlan;
 import dev.bloomery.internal.format.Envelope;
 import dev.bloomery.internal.format.Header;
 import dev.bloomery.internal.format.PayloadReader;
+import dev.bloomery.internal.format.PayloadWriter;
 import dev.bloomery.internal.format.Spec;
+import dev.bloomery.internal.storage.HeapWords;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
-import java.lang.invoke.VarHandle;
+import java.nio.LongBuffer;
 import java.nio.file.Path;
 
 /**
@@ -29,15 +31,18 @@ import java.nio.file.Path;
  * <p>A counter that reaches 15 stays there, since lowering it could erase a key. So a key that was
  * added 15 times or more stays present for good. The filter never refuses a key.
  *
- * <p>Any number of threads may use it. Lookups take no lock, and writers take turns.
+ * <p>Any number of threads may use it: writers take turns, and a lookup waits only if it meets one.
  *
  * @param <K> the type of the keys
  */
 public final class CountingBloomFilter<K> extends TableFilter<K>
     implements RemovableFilter<K>, MergeableFilter<CountingBloomFilter<K>> {
-  private final NibbleTable table;
+  /** The words, whole groups of counters, that a save copies before it lets writers in. */
+  private static final int SAVED_AT_ONCE = 1024 * CountingTable.WIDTH;
 
-  private CountingBloomFilter(Spec<K> spec, NibbleTable table) {
+  private final CountingTable table;
+
+  private CountingBloomFilter(Spec<K> spec, CountingTable table) {
     super(spec, table);
     this.table = table;
   }
@@ -52,12 +57,12 @@ public final class CountingBloomFilter<K> extends TableFilter<K>
     Cells cells = new Cells(plan);
     return new CountingBloomFilter<>(
         new Spec<>(FilterKind.COUNTING, keys, plan.capacity(), plan.rate()),
-        new NibbleTable(cells, NibbleCounters.allocate(cells.size())));
+        new CountingTable(cells, HeapWords.allocate(CountingTable.wordsFor(cells))));
   }
 
   /** Returns the size of the filter that {@link #create} would make, without allocating it. */
   public static long bitsFor(long capacity, double rate) {
-    return new Cells(BloomPlan.of(capacity, rate)).size() * NibbleCounters.WIDTH;
+    return new Cells(BloomPlan.of(capacity, rate)).size() * CountingTable.WIDTH;
   }
 
   /**
@@ -78,15 +83,7 @@ public final class CountingBloomFilter<K> extends TableFilter<K>
       Spec<K> spec, Header header, PayloadReader payload) throws IOException {
     Cells cells = Cells.parse(spec, header.shape(Cells.SHAPE_LENGTH));
     return new CountingBloomFilter<>(
-        spec, new NibbleTable(cells, NibbleCounters.read(cells.size(), payload)));
-  }
-
-  @Override
-  public boolean mightContainHash(long hash) {
-    // A stored key's counters are never 0, even while others change them, so there is nothing to
-    // validate. Without the fence, the JIT may hoist the reads out of a loop that waits for a key.
-    VarHandle.acquireFence();
-    return table.contains(hash);
+        spec, new CountingTable(cells, payload.getWords(CountingTable.wordsFor(cells))));
   }
 
   @Override
@@ -101,7 +98,7 @@ public final class CountingBloomFilter<K> extends TableFilter<K>
    */
   @Override
   public void merge(CountingBloomFilter<K> other) {
-    mergeCounters(table, other, other.table);
+    mergeWith(other, table.cells, other.table.cells, () -> table.addAll(other.table));
   }
 
   /**
@@ -109,10 +106,14 @@ public final class CountingBloomFilter<K> extends TableFilter<K>
    * copy of the metadata, and merges with any Bloom filter of the same keys, capacity and rate.
    */
   public BloomFilter<K> toBloomFilter() {
-    VarHandle.acquireFence();
-    BloomFilter<K> plain = BloomFilter.fromWords(keys(), table.cells.plan, table.nibbles::usedIn);
-    metadata().asMap().forEach(plain.metadata()::put);
-    return plain;
+    long stamp = lock.readLock();
+    try {
+      BloomFilter<K> plain = BloomFilter.fromWords(keys(), table.cells.plan, table::usedIn);
+      metadata().asMap().forEach(plain.metadata()::put);
+      return plain;
+    } finally {
+      lock.unlockRead(stamp);
+    }
   }
 
   /**
@@ -121,7 +122,20 @@ public final class CountingBloomFilter<K> extends TableFilter<K>
    */
   @Override
   public void save(OutputStream out) throws IOException {
-    VarHandle.acquireFence();
-    write(out);
+    write(out, this::writeInPieces);
+  }
+
+  private void writeInPieces(PayloadWriter payload) throws IOException {
+    long size = table.words.size();
+    for (long from = 0; from < size; from += SAVED_AT_ONCE) {
+      long[] piece = new long[(int) Math.min(SAVED_AT_ONCE, size - from)];
+      long stamp = lock.readLock();
+      try {
+        table.words.copyTo(from, LongBuffer.wrap(piece));
+      } finally {
+        lock.unlockRead(stamp);
+      }
+      payload.putLongs(piece);
+    }
   }
 }

@@ -19,7 +19,9 @@ record DLeftPlan(long buckets, int remainderBits) {
   /** Six keys to a bucket of eight. Four choices keep loads so even that the last stays open. */
   private static final int KEYS_PER_ROW = SUBTABLES * 6;
 
-  /** At 10 bits, 2 adds in a million stick a counter by meeting three other keys; at 8 it is 130. */
+  /**
+   * At 10 bits, 2 adds in a million stick a counter by meeting three other keys; at 8 it is 130.
+   */
   private static final int FEWEST_BITS = 10;
 
   private static final int MOST_BITS = Long.SIZE - 1 - COUNTER_BITS;

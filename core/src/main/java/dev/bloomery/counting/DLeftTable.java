@@ -135,13 +135,18 @@ final class DLeftTable implements Table {
   }
 
   @Override
-  public long fetchForAdd(long hash) {
-    long fetched = 0;
+  public int locate(long hash, boolean adding, long[] places, int count) {
     for (int subtable = 0; subtable < SUBTABLES; subtable++) {
       long bucket = bucket(hash, subtable, remainder(hash, subtable));
-      fetched += cells.window(bucket) + cells.window(bucket + BUCKET_CELLS - perWindow);
+      places[count++] = bucket;
+      places[count++] = bucket + BUCKET_CELLS - 1;
     }
-    return fetched;
+    return count;
+  }
+
+  @Override
+  public long fetch(long cell) {
+    return cells.words.get((cell * cells.width) >>> 6);
   }
 
   @Override

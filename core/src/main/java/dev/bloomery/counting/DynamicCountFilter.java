@@ -116,6 +116,6 @@ public final class DynamicCountFilter<K> extends MultisetFilter<K>
    */
   @Override
   public void merge(DynamicCountFilter<K> other) {
-    mergeCounters(table, other, other.table);
+    mergeCounts(other);
   }
 }

@@ -70,6 +70,6 @@ public final class MinimalIncreaseFilter<K> extends MultisetFilter<K>
    */
   @Override
   public void merge(MinimalIncreaseFilter<K> other) {
-    mergeCounters(table, other, other.table);
+    mergeCounts(other);
   }
 }

@@ -57,6 +57,11 @@ abstract class MultisetFilter<K> extends TableFilter<K> implements CountableFilt
     }
   }
 
+  final void mergeCounts(MultisetFilter<K> other) {
+    Counters theirs = other.table.counters;
+    mergeWith(other, table.cells, other.table.cells, () -> table.counters.addAll(theirs));
+  }
+
   private static void checkCopies(long copies) {
     Limits.checkRange("copies", copies, 1, Long.MAX_VALUE);
   }

@@ -5,16 +5,15 @@ import dev.bloomery.internal.format.PayloadWriter;
 import dev.bloomery.internal.storage.HeapWords;
 import java.io.IOException;
 
-/** Counters of four bits, sixteen to a word. None spans two words, so none is ever read torn. */
-final class NibbleCounters implements Counters {
+/** Counters of four bits, sixteen to a word. */
+final class NibbleCounters {
   static final int WIDTH = 4;
-  static final int PER_WORD = Long.SIZE / WIDTH;
+  private static final int PER_WORD = Long.SIZE / WIDTH;
   static final long MAX = 15;
 
   private static final long LOW_BITS = 0x1111_1111_1111_1111L;
-  private static final long HIGH_BITS = LOW_BITS << 3;
 
-  final HeapWords words;
+  private final HeapWords words;
 
   private NibbleCounters(HeapWords words) {
     this.words = words;
@@ -28,24 +27,16 @@ final class NibbleCounters implements Counters {
     return new NibbleCounters(payload.getWords(size / PER_WORD));
   }
 
-  @Override
-  public long size() {
+  long size() {
     return words.size() * PER_WORD;
   }
 
-  @Override
-  public long max() {
-    return MAX;
-  }
-
-  @Override
-  public long get(long index) {
+  long get(long index) {
     // A shift takes its distance modulo 64, which leaves the counter's place in its word.
     return (words.get(index >>> 4) >>> (index * WIDTH)) & MAX;
   }
 
-  @Override
-  public void set(long index, long value) {
+  void set(long index, long value) {
     long others = words.get(index >>> 4) & ~(MAX << (index * WIDTH));
     words.set(index >>> 4, others | value << (index * WIDTH));
   }
@@ -63,35 +54,11 @@ final class NibbleCounters implements Counters {
     return used;
   }
 
-  @Override
-  public long used() {
-    long used = 0;
-    for (long i = 0; i < words.size(); i++) {
-      used += Long.bitCount(flagUsed(words.get(i)));
-    }
-    return used;
-  }
-
-  @Override
-  public void addAll(Counters other) {
-    HeapWords theirs = ((NibbleCounters) other).words;
-    for (long i = 0; i < words.size(); i++) {
-      words.set(i, sumEach(words.get(i), theirs.get(i)));
-    }
-  }
-
-  @Override
-  public long bits() {
-    return words.size() * Long.SIZE;
-  }
-
-  @Override
-  public long payloadWords() {
+  long payloadWords() {
     return words.size();
   }
 
-  @Override
-  public void write(PayloadWriter payload) throws IOException {
+  void write(PayloadWriter payload) throws IOException {
     payload.putWords(words);
   }
 
@@ -99,12 +66,5 @@ final class NibbleCounters implements Counters {
   private static long flagUsed(long word) {
     long pairs = word | word >>> 2;
     return (pairs | pairs >>> 1) & LOW_BITS;
-  }
-
-  /** Adds sixteen pairs of counters at once. Leaving out the top bits keeps the carries apart. */
-  private static long sumEach(long a, long b) {
-    long low = (a & ~HIGH_BITS) + (b & ~HIGH_BITS);
-    long overflowed = ((a & b) | ((a | b) & low)) & HIGH_BITS;
-    return low | ((a | b) & HIGH_BITS) | (overflowed >>> 3) * MAX;
   }
 }

@@ -107,6 +107,6 @@ public final class SpectralBloomFilter<K> extends MultisetFilter<K>
    */
   @Override
   public void merge(SpectralBloomFilter<K> other) {
-    mergeCounters(table, other, other.table);
+    mergeCounts(other);
   }
 }

@@ -17,13 +17,14 @@ interface Table {
   /** Takes away one copy, or returns false and changes nothing if there is none. */
   boolean remove(long hash);
 
-  /** Brings the memory that an add touches into the cache. The result means nothing. */
-  long fetchForAdd(long hash);
+  /**
+   * Appends a place in each cache line that an add touches, or that every lookup does: fewer than
+   * 256 of them. Returns the new count.
+   */
+  int locate(long hash, boolean adding, long[] places, int count);
 
-  /** Like {@link #fetchForAdd}, for the memory that every lookup touches. */
-  default long fetchForLookup(long hash) {
-    return fetchForAdd(hash);
-  }
+  /** Brings a place into the cache. The result means nothing. */
+  long fetch(long place);
 
   /** Returns the size in memory. */
   long bits();

@@ -18,12 +18,13 @@ import java.util.concurrent.locks.StampedLock;
  * Gives a {@link Table} its keys, its file and its safety among threads.
  *
  * <p>Writers take turns, so of racing adders only the first finds a key absent. A counter may span
- * two words or move as it widens, so a lookup reads without a lock and then checks that no writer
- * came in between. A batch fetches the memory for a run of keys first, so that the misses overlap.
+ * several words or move as it widens, so a lookup reads without a lock and then checks that no
+ * writer came in between. A batch fetches the memory for a run of keys first, so that the misses
+ * overlap.
  */
 abstract class TableFilter<K> implements AddableHashedFilter<K>, NativeFilter<K> {
-  // Enough keys to overlap their cache misses, few enough for their lines to stay in the cache.
-  private static final int RUN = 64;
+  // Enough places to overlap their misses, few enough for their lines to stay in the cache.
+  private static final int RUN = 256;
 
   /** Up to 1 MiB, a table stays in the second-level cache and fetching ahead only costs time. */
   private static final long CACHED_BITS = 1 << 23;
@@ -72,13 +73,9 @@ abstract class TableFilter<K> implements AddableHashedFilter<K>, NativeFilter<K>
   @Override
   public void mightContainEachHash(long[] hashes, int from, int to, boolean[] answers) {
     Objects.checkFromToIndex(from, to, Math.min(hashes.length, answers.length));
+    long[] places = new long[large ? 2 * RUN : 0];
     for (int at = from; at < to; ) {
-      int end = at + Math.min(RUN, to - at);
-      long fetched = 0;
-      for (int i = at; large && i < end; i++) {
-        fetched += table.fetchForLookup(hashes[i]);
-      }
-      keep(fetched, answers, at);
+      int end = fetchRun(hashes, at, to, false, places);
       for (; at < end; at++) {
         answers[at] = mightContainHash(hashes[at]);
       }
@@ -98,13 +95,9 @@ abstract class TableFilter<K> implements AddableHashedFilter<K>, NativeFilter<K>
   @Override
   public void addEachHash(long[] hashes, int from, int to, boolean[] answers) {
     Objects.checkFromToIndex(from, to, Math.min(hashes.length, answers.length));
+    long[] places = new long[large ? 2 * RUN : 0];
     for (int at = from; at < to; ) {
-      int end = at + Math.min(RUN, to - at);
-      long fetched = 0;
-      for (int i = at; large && i < end; i++) {
-        fetched += table.fetchForAdd(hashes[i]);
-      }
-      keep(fetched, answers, at);
+      int end = fetchRun(hashes, at, to, true, places);
       long stamp = lock.writeLock();
       try {
         for (; at < end; at++) {
@@ -136,7 +129,7 @@ abstract class TableFilter<K> implements AddableHashedFilter<K>, NativeFilter<K>
   public void save(OutputStream out) throws IOException {
     long stamp = lock.readLock();
     try {
-      write(out);
+      write(out, table::write);
     } finally {
       lock.unlockRead(stamp);
     }
@@ -148,8 +141,8 @@ abstract class TableFilter<K> implements AddableHashedFilter<K>, NativeFilter<K>
         + ("[keys=" + keys + ", capacity=" + spec.capacity() + ", rate=" + spec.rate() + "]");
   }
 
-  final void write(OutputStream out) throws IOException {
-    Envelope.write(out, spec, table.shape(), table.payloadWords() * Long.BYTES, table::write);
+  final void write(OutputStream out, Envelope.Body body) throws IOException {
+    Envelope.write(out, spec, table.shape(), table.payloadWords() * Long.BYTES, body);
   }
 
   final boolean removeCopy(K key) {
@@ -162,15 +155,15 @@ abstract class TableFilter<K> implements AddableHashedFilter<K>, NativeFilter<K>
     }
   }
 
-  /** Adds another filter's counters to this one's, while no one else changes either. */
-  final void mergeCounters(CounterTable ours, TableFilter<K> other, CounterTable theirs) {
-    spec.checkMatches(other.spec, ours.cells.toString(), theirs.cells.toString());
+  /** Checks that another filter matches, and runs a merge while no one else changes either. */
+  final void mergeWith(TableFilter<K> other, Cells ours, Cells theirs, Runnable merge) {
+    spec.checkMatches(other.spec, ours.toString(), theirs.toString());
     // Locking the older filter first keeps a.merge(b) and b.merge(a) from waiting for each other.
     long before = other.lockOrder < lockOrder ? other.lock.readLock() : 0;
     long stamp = lock.writeLock();
     long after = other.lockOrder > lockOrder ? other.lock.readLock() : 0;
     try {
-      ours.counters.addAll(theirs.counters);
+      merge.run();
     } finally {
       lock.unlockWrite(stamp);
       if (other != this) {
@@ -179,8 +172,20 @@ abstract class TableFilter<K> implements AddableHashedFilter<K>, NativeFilter<K>
     }
   }
 
-  /** Stores what was fetched where an answer will replace it, so that the JIT keeps the reads. */
-  private static void keep(long fetched, boolean[] answers, int at) {
-    answers[at] = fetched != 0;
+  /** Fetches the memory for the first keys of a range, and returns where those keys end. */
+  private int fetchRun(long[] hashes, int from, int to, boolean adding, long[] places) {
+    if (!large) {
+      return from + Math.min(RUN, to - from);
+    }
+    int end = from;
+    int count = 0;
+    while (end < to && count < RUN) {
+      count = table.locate(hashes[end++], adding, places, count);
+    }
+    for (int i = 0; i < count; i++) {
+      // Storing the result is what makes the JIT keep the read.
+      places[i] = table.fetch(places[i]);
+    }
+    return end;
   }
 }

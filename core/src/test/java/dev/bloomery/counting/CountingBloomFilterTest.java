@@ -64,6 +64,22 @@ class CountingBloomFilterTest {
   }
 
   @Test
+  void mergesEveryPairOfCountsWithoutWrapping() {
+    for (int pair = 0; pair < 256; pair++) {
+      CountingBloomFilter<String> merged = holding(pair / 16);
+      merged.merge(holding(pair % 16));
+      assertThat(bytesOf(merged)).isEqualTo(bytesOf(holding(pair / 16 + pair % 16)));
+    }
+  }
+
+  private static CountingBloomFilter<String> holding(int copies) {
+    CountingBloomFilter<String> filter =
+        CountingBloomFilter.create(Keys.STRING, BloomPlan.exact(128, 5));
+    repeat(copies, () -> filter.add("a"));
+    return filter;
+  }
+
+  @Test
   void movesACounterOnceForAKeyThatProbesItTwice() {
     CountingBloomFilter<String> filter =
         CountingBloomFilter.create(Keys.STRING, BloomPlan.exact(8, 40));

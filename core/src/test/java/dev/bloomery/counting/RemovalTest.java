@@ -20,8 +20,7 @@ class RemovalTest {
   /** The filter is tiny and the keys repeat, so that counters are shared and fill up. */
   @Property(seed = "9", tries = 300)
   void noRunOfAddsAndRemovalsLosesAKey(
-      @ForAll Kind kind,
-      @ForAll @Size(max = 300) List<@LongRange(min = -8, max = 12) Long> steps) {
+      @ForAll Kind kind, @ForAll @Size(max = 300) List<@LongRange(min = -8, max = 12) Long> steps) {
     Assume.that(kind != Kind.MINIMAL_INCREASE);
     RemovableFilter<Long> filter = removable(kind.create(0, 8, 0.1));
     List<Long> held = new ArrayList<>();

@@ -1,0 +1,218 @@
+package dev.bloomery.counting;
+
+import static dev.bloomery.internal.math.Probing.BLOCK_WORDS;
+import static dev.bloomery.internal.math.Probing.LANES;
+
+import dev.bloomery.FilterStats;
+import dev.bloomery.internal.format.PayloadWriter;
+import dev.bloomery.internal.math.Mix;
+import dev.bloomery.internal.math.Probing;
+import dev.bloomery.internal.storage.HeapWords;
+import java.io.IOException;
+
+/**
+ * Counters of four bits that stick at 15, sliced so that a Bloom filter's masks apply to them.
+ *
+ * <p>Each word of the Bloom filter becomes a group of four: word {@code p} holds bit {@code p} of
+ * 64 counters. Their OR is the Bloom filter's word, and adding a mask is a ripple of carries. A
+ * block is sixteen words in two adjacent cache lines. Testing it takes half the instructions that
+ * picking out eight nibbles would, and no branch, so the misses of successive lookups overlap.
+ */
+final class CountingTable implements Table {
+  static final int WIDTH = 4;
+
+  final Cells cells;
+  final HeapWords words;
+  private final long[] page;
+  private final boolean direct;
+  private final int groupsPerProbe;
+
+  // The groups of the key that is being changed, and its counters in each.
+  private final long[] groups;
+  private final long[] masks;
+
+  CountingTable(Cells cells, HeapWords words) {
+    this.cells = cells;
+    this.words = words;
+    page = words.firstPage();
+    direct = cells.blocked && words.isOnePage();
+    groupsPerProbe = cells.blocked ? BLOCK_WORDS : 1;
+    groups = new long[cells.perKey / cells.perProbe * groupsPerProbe];
+    masks = new long[groups.length];
+  }
+
+  static long wordsFor(Cells cells) {
+    return cells.plan.words() * WIDTH;
+  }
+
+  /** Returns a bit for each counter of a group: set if it is not 0. */
+  long usedIn(long group) {
+    long at = group * WIDTH;
+    return words.get(at) | words.get(at + 1) | words.get(at + 2) | words.get(at + 3);
+  }
+
+  @Override
+  public boolean contains(long hash) {
+    long segment = cells.segment(hash);
+    long probe = Mix.next(hash);
+    long missing = missing(cells.first(segment, probe), probe);
+    // The count comes first, so that a one-block lookup never branches on what it read.
+    for (int done = cells.perProbe; done < cells.perKey && missing == 0; done += cells.perProbe) {
+      probe = Mix.next(probe);
+      missing = missing(cells.first(segment, probe), probe);
+    }
+    return ((missing | -missing) >>> 63) == 0;
+  }
+
+  @Override
+  public boolean add(long hash) {
+    long missing = 0;
+    if (cells.blocked && cells.perKey == LANES) {
+      long probe = Mix.next(hash);
+      long group = cells.first(cells.segment(hash), probe) >>> 6;
+      for (int i = 0; i < BLOCK_WORDS; i++) {
+        missing |= step(group + i, Probing.mask(probe, i), 0);
+      }
+    } else {
+      gather(hash);
+      for (int i = 0; i < groups.length; i++) {
+        missing |= step(groups[i], masks[i], 0);
+      }
+    }
+    return ((missing | -missing) >>> 63) != 0;
+  }
+
+  @Override
+  public boolean remove(long hash) {
+    if (!contains(hash)) {
+      return false;
+    }
+    gather(hash);
+    for (int i = 0; i < groups.length; i++) {
+      step(groups[i], masks[i], -1);
+    }
+    return true;
+  }
+
+  /** Adds each counter of an equal table to its counterpart here. */
+  void addAll(CountingTable other) {
+    for (long at = 0; at < words.size(); at += WIDTH) {
+      long carry = 0;
+      for (long i = at; i < at + WIDTH; i++) {
+        long ours = words.get(i);
+        long theirs = other.words.get(i);
+        words.set(i, ours ^ theirs ^ carry);
+        carry = (ours & theirs) | ((ours ^ theirs) & carry);
+      }
+      for (long i = at; i < at + WIDTH; i++) {
+        words.set(i, words.get(i) | carry);
+      }
+    }
+  }
+
+  @Override
+  public int locate(long hash, boolean adding, long[] places, int count) {
+    return cells.locate(hash, adding, places, count);
+  }
+
+  @Override
+  public long fetch(long cell) {
+    return words.get((cell >>> 6) * WIDTH);
+  }
+
+  @Override
+  public long bits() {
+    return words.size() * Long.SIZE;
+  }
+
+  @Override
+  public FilterStats stats(long capacity, double rate) {
+    long used = 0;
+    for (long group = 0; group < words.size() / WIDTH; group++) {
+      used += Long.bitCount(usedIn(group));
+    }
+    return cells.stats(capacity, rate, bits(), used);
+  }
+
+  @Override
+  public long[] shape() {
+    return cells.shape();
+  }
+
+  @Override
+  public long payloadWords() {
+    return words.size();
+  }
+
+  @Override
+  public void write(PayloadWriter payload) throws IOException {
+    payload.putWords(words);
+  }
+
+  /** Returns something other than 0 if a counter that the probe picks is 0. */
+  private long missing(long first, long probe) {
+    if (direct) {
+      int block = HeapWords.PADDING + (int) (first >>> 6) * WIDTH;
+      // The last group first, so that the JIT needs only two range checks.
+      return missingInPage(block, probe, 3)
+          | missingInPage(block, probe, 0)
+          | missingInPage(block, probe, 1)
+          | missingInPage(block, probe, 2);
+    }
+    long missing = 0;
+    for (int i = 0; i < groupsPerProbe; i++) {
+      missing |= mask(first, probe, i) & ~usedIn((first >>> 6) + i);
+    }
+    return missing;
+  }
+
+  private long missingInPage(int block, long probe, int group) {
+    int at = block + group * WIDTH;
+    return Probing.mask(probe, group) & ~(page[at + 3] | page[at] | page[at + 1] | page[at + 2]);
+  }
+
+  private long mask(long first, long probe, int group) {
+    return cells.blocked ? Probing.mask(probe, group) : 1L << first;
+  }
+
+  /** Notes a key's groups and masks. A counter that it probes twice is in only the first mask. */
+  private void gather(long hash) {
+    long segment = cells.segment(hash);
+    long probe = hash;
+    for (int done = 0; done < groups.length; done += groupsPerProbe) {
+      probe = Mix.next(probe);
+      long first = cells.first(segment, probe);
+      for (int i = 0; i < groupsPerProbe; i++) {
+        groups[done + i] = (first >>> 6) + i;
+        masks[done + i] = mask(first, probe, i);
+      }
+      for (int earlier = 0; earlier < done; earlier += groupsPerProbe) {
+        for (int i = 0; i < groupsPerProbe && groups[earlier] == groups[done]; i++) {
+          masks[done + i] &= ~masks[earlier + i];
+        }
+      }
+    }
+  }
+
+  /**
+   * Moves the masked counters that are not stuck by one, and returns those that were 0.
+   *
+   * @param flip 0 to count up; -1 to count down, since a borrow passes the bits that stop a carry
+   */
+  private long step(long group, long mask, long flip) {
+    long at = group * WIDTH;
+    long ones = words.get(at);
+    long twos = words.get(at + 1);
+    long fours = words.get(at + 2);
+    long eights = words.get(at + 3);
+    long carry = mask & ~(ones & twos & fours & eights);
+    words.set(at, ones ^ carry);
+    carry &= ones ^ flip;
+    words.set(at + 1, twos ^ carry);
+    carry &= twos ^ flip;
+    words.set(at + 2, fours ^ carry);
+    carry &= fours ^ flip;
+    words.set(at + 3, eights ^ carry);
+    return mask & ~(ones | twos | fours | eights);
+  }
+}
