@@ -1,0 +1,62 @@
+package dev.bloomery.compressed;
+
+import static dev.bloomery.compressed.RangeEncoder.TOP_BYTE_SHIFT;
+
+import java.util.Iterator;
+import java.util.List;
+
+/** Undoes a {@link RangeEncoder}. A code that none wrote is an IllegalArgumentException. */
+final class RangeDecoder {
+  private final ByteModel model;
+  private final Iterator<byte[]> pages;
+  private byte[] page = new byte[0];
+  private int used;
+  private long range = -1;
+
+  /** How far above the encoder's {@code low} the fraction lies. */
+  private long offset;
+
+  RangeDecoder(ByteModel model, List<byte[]> pages) {
+    this.model = model;
+    this.pages = pages.iterator();
+    for (int i = 0; i < Long.BYTES; i++) {
+      takeByte();
+    }
+  }
+
+  long nextWord() {
+    long word = 0;
+    for (int shift = 0; shift < Long.SIZE; shift += Byte.SIZE) {
+      long unit = range >>> ByteModel.PRECISION;
+      long point = Long.divideUnsigned(offset, unit);
+      if (point >= ByteModel.TOTAL) {
+        throw new IllegalArgumentException("its code stands for no byte");
+      }
+      int value = model.owner(point);
+      word |= (long) value << shift;
+      offset -= unit * model.start(value);
+      for (range = unit * model.chance(value); range >>> TOP_BYTE_SHIFT == 0; range <<= Byte.SIZE) {
+        takeByte();
+      }
+    }
+    return word;
+  }
+
+  /** Checks that the code ends here. */
+  void finish() {
+    if (offset != 0 || used < page.length || pages.hasNext()) {
+      throw new IllegalArgumentException("its code does not end with its last word");
+    }
+  }
+
+  private void takeByte() {
+    if (used == page.length) {
+      if (!pages.hasNext()) {
+        throw new IllegalArgumentException("its code ends before its last word");
+      }
+      page = pages.next();
+      used = 0;
+    }
+    offset = offset << Byte.SIZE | Byte.toUnsignedInt(page[used++]);
+  }
+}
