@@ -29,6 +29,9 @@ public final class Batch {
 
   private static final int MAX_ROWS = 8192;
 
+  /** Ends a batch early, since a row can have a hundred keys for a blocklist. */
+  private static final int ENOUGH_KEYS = 4 * MAX_ROWS;
+
   private final KeyList keys = new KeyList();
   private final int[] starts = new int[MAX_ROWS];
   private final int[] ends = new int[MAX_ROWS];
@@ -196,7 +199,7 @@ public final class Batch {
     ends[size] = to;
     lines[size] = line;
     firstKeys[++size] = keys.size();
-    return size < MAX_ROWS;
+    return size < MAX_ROWS && keys.size() < ENOUGH_KEYS;
   }
 
   /** Hands the batch over, its rows being slices of {@code rowText}, and empties it. */

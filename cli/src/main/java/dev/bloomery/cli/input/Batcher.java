@@ -1,8 +1,6 @@
 package dev.bloomery.cli.input;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import dev.bloomery.cli.keys.InvalidKeyException;
+import dev.bloomery.cli.keys.BadKeyException;
 import dev.bloomery.cli.keys.KeyFormat;
 import dev.bloomery.cli.keys.KeyList;
 import dev.bloomery.cli.keys.KeyParser;
@@ -14,8 +12,6 @@ import java.util.function.Supplier;
 
 /** Gives rows their keys, applies the rules of a {@link Use}, and hands over full batches. */
 final class Batcher {
-  private static final int QUOTED_LENGTH = 60;
-
   private final KeyFormat format;
   private final Use use;
   private final boolean skipInvalid;
@@ -154,14 +150,12 @@ final class Batcher {
     try {
       with.parse(value, from, to, into);
       return true;
-    } catch (InvalidKeyException e) {
+    } catch (BadKeyException e) {
       into.truncate(before);
-      Supplier<String> problem =
-          () -> quote(new String(value, from, to - from, UTF_8)) + " is " + e.getMessage();
       if (use == Use.LIST && !skipInvalid) {
-        throw refusal(line, problem.get());
+        throw refusal(line, String.valueOf(e.getMessage()));
       }
-      invalid.count(() -> Source.place(source, line) + ": " + problem.get());
+      invalid.count(() -> Source.place(source, line) + ": " + e.getMessage());
       return false;
     }
   }
@@ -169,13 +163,6 @@ final class Batcher {
   private InputException refusal(long line, String problem) {
     return new InputException(
         Source.place(source, line), problem + "; --skip-invalid goes on past such lines");
-  }
-
-  /** Makes a value short and harmless enough for a one-line message. */
-  static String quote(String value) {
-    String start =
-        value.length() > QUOTED_LENGTH ? value.substring(0, QUOTED_LENGTH) + "..." : value;
-    return '"' + start.replaceAll("\\p{Cc}", "?") + '"';
   }
 
   private static boolean isBlank(byte[] bytes, int from, int to) {

@@ -21,6 +21,9 @@ enum Compression {
   // Parallel compressors start with a skippable frame.
   ZSTD(".zst", "\\(\\xB5/\\xFD|[P-_]\\*M\\x18");
 
+  /** The whole of an input that starts a signature, yet is likelier text than a cut-off file. */
+  private static final String SHORT_TEXT = "(?s).?|[ -~]{1,4}|[\\s -~]*\n";
+
   private static final int BUFFER_BYTES = 64 << 10;
 
   private final String suffix;
@@ -36,7 +39,7 @@ enum Compression {
     for (Compression format : values()) {
       if (in.startsWith(format.signature)
           || (in.endedInside(format.signature)
-              && (name.endsWith(format.suffix) || !in.examined().matches("(?s).?|[\\s -~]*")))) {
+              && (name.endsWith(format.suffix) || !in.examined().matches(SHORT_TEXT)))) {
         return Optional.of(format);
       }
     }

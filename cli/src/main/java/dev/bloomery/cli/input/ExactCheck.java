@@ -120,7 +120,8 @@ final class ExactCheck {
                   .formatted(strangers.total(), entries)
               + " with --exact-column if that is a table");
     }
-    strangers.report(warnings, "%s key%s of the --exact list cannot match, being absent from the filter");
+    strangers.report(
+        warnings, "%s key%s of the --exact list cannot match, being absent from the filter");
   }
 
   private long replay(DataInputStream aside, OutputStream out) throws IOException {

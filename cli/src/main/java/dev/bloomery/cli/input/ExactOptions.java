@@ -17,6 +17,7 @@ public final class ExactOptions {
   @Option(
       names = "--exact-column",
       paramLabel = "COLUMN",
-      description = "The key's column in LIST, or 0 for whole lines. Default: as --column, if LIST has it.")
+      description =
+          "The key's column in LIST, or 0 for whole lines. Default: as --column, if LIST has it.")
   List<String> columns = new ArrayList<>();
 }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.bloomery.Filter;
 import dev.bloomery.cli.keys.KeyFormat;
+import dev.bloomery.cli.keys.Quote;
 import java.io.Flushable;
 import java.io.IOException;
 import java.io.InputStream;
@@ -145,7 +146,7 @@ public final class Input {
       if (cells.size() != format.width()) {
         throw new IllegalArgumentException(
             "the filter's keys (%s) need -k with %s values separated by '%s', got %s"
-                .formatted(format, format.width(), csv.delimiter(), Batcher.quote(argument)));
+                .formatted(format, format.width(), csv.delimiter(), Quote.of(argument)));
       }
       batcher.cells(0, row.length, cells.stream().map(Csv::bytesOf).toArray(byte[][]::new), 0);
     }

@@ -3,6 +3,7 @@ package dev.bloomery.cli.input;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.bloomery.cli.keys.KeyFormat;
+import dev.bloomery.cli.keys.Quote;
 import java.io.InputStream;
 import java.nio.charset.Charset;
 import java.util.ArrayList;
@@ -90,11 +91,11 @@ public final class InputOptions {
     for (String column : columns) {
       if (column.isBlank() || column.matches("0+")) {
         throw new IllegalArgumentException(
-            "--column must be a name or a number from 1, got " + Batcher.quote(column));
+            "--column must be a name or a number from 1, got " + Quote.of(column));
       }
       if (Boolean.FALSE.equals(header) && !TableLayout.isNumber(column)) {
         throw new IllegalArgumentException(
-            "with --no-header, --column must be a number, got " + Batcher.quote(column));
+            "with --no-header, --column must be a number, got " + Quote.of(column));
       }
     }
     return new TableSettings(columns, delimiterChar(), header, !noQuotes, false);
@@ -108,7 +109,7 @@ public final class InputOptions {
     } else if (!delimiter.matches("[\\p{ASCII}&&[^\"\r\n]]")) {
       throw new IllegalArgumentException(
           "--delimiter must be one ASCII character other than a quote, or the word tab, got "
-              + Batcher.quote(delimiter));
+              + Quote.of(delimiter));
     }
     return delimiter.charAt(0);
   }

@@ -34,8 +34,10 @@ final class ReadBuffer {
 
   /** Drops the first bytes and moves the rest to the front. */
   void discard(int count) {
-    length -= count;
-    System.arraycopy(bytes, count, bytes, 0, length);
+    if (count > 0) {
+      length -= count;
+      System.arraycopy(bytes, count, bytes, 0, length);
+    }
   }
 
   /** Reads once, to a length of at most {@code limit}, and returns false at the source's end. */

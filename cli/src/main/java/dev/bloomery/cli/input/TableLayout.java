@@ -5,6 +5,7 @@ import static java.util.Comparator.comparingLong;
 import static java.util.stream.Collectors.joining;
 
 import dev.bloomery.cli.input.TableSample.Row;
+import dev.bloomery.cli.keys.Quote;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -25,12 +26,16 @@ record TableLayout(Csv csv, Row first, boolean hasHeader) {
   /** Returns the layout that has the user's columns, given a sample for each delimiter. */
   static Optional<TableLayout> find(List<TableSample> samples, TableSettings settings) {
     if (!settings.columns().stream().allMatch(TableLayout::isNumber)) {
-      return byNames(samples, row -> has(row, settings.columns()));
+      return byNames(samples, settings.columns());
     }
-    // A number past the last column may be a heading, such as a year.
-    return byShape(samples, settings)
-        .filter(layout -> has(layout.first, settings.columns()))
-        .or(() -> byNames(samples, row -> row.cells().containsAll(settings.columns())));
+    TableLayout layout = byShape(samples, settings).orElse(null);
+    if (layout == null || !has(layout.first, settings.columns())) {
+      return Optional.empty();
+    }
+    boolean headed =
+        layout.hasHeader
+            || settings.columns().stream().anyMatch(column -> isName(column, layout.first));
+    return Optional.of(new TableLayout(layout.csv, layout.first, headed));
   }
 
   /** Says what the table has instead of the user's columns. */
@@ -42,14 +47,14 @@ record TableLayout(Csv csv, Row first, boolean hasHeader) {
     String missing =
         settings.columns().stream()
             .filter(column -> !has(first, List.of(column)))
-            .map(column -> isNumber(column) ? column : Batcher.quote(column))
+            .map(column -> isNumber(column) ? column : Quote.of(column))
             .collect(joining(" or "));
     return "no column "
         + missing
         + "; line "
         + first.line()
         + " has "
-        + first.cells().stream().limit(30).map(Batcher::quote).collect(joining(", "))
+        + first.cells().stream().limit(30).map(Quote::of).collect(joining(", "))
         + (first.width() > 30 ? " and more" : "");
   }
 
@@ -64,12 +69,13 @@ record TableLayout(Csv csv, Row first, boolean hasHeader) {
       throw new InputException(
           source.place(first.line()),
           "columns %s and %s are both named %s; choose one by its number"
-              .formatted(found[0] + 1, found[1] + 1, Batcher.quote(column)));
+              .formatted(found[0] + 1, found[1] + 1, Quote.of(column)));
     }
     return found[0];
   }
 
-  private static Optional<TableLayout> byNames(List<TableSample> samples, Predicate<Row> isHeader) {
+  private static Optional<TableLayout> byNames(List<TableSample> samples, List<String> columns) {
+    Predicate<Row> isHeader = row -> has(row, columns);
     record Match(int start, TableLayout layout) {}
     List<Match> matches = new ArrayList<>();
     for (TableSample sample : samples) {
@@ -124,9 +130,14 @@ record TableLayout(Csv csv, Row first, boolean hasHeader) {
     return columns.stream().allMatch(column -> indexesOf(row, column).length > 0);
   }
 
+  /** A large number past the last column is a heading, such as a year. */
+  private static boolean isName(String column, Row row) {
+    return !isNumber(column) || Integer.parseInt(column) > Math.max(row.width(), 999);
+  }
+
   private static int[] indexesOf(Row row, String column) {
-    if (isNumber(column) && Integer.parseInt(column) <= row.width()) {
-      return new int[] {Integer.parseInt(column) - 1};
+    if (!isName(column, row)) {
+      return IntStream.of(Integer.parseInt(column) - 1).filter(i -> i < row.width()).toArray();
     }
     String name = column.strip();
     Predicate<String> named = row.cells().contains(name) ? name::equals : name::equalsIgnoreCase;

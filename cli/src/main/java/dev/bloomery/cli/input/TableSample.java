@@ -51,8 +51,7 @@ record TableSample(Csv csv, List<Row> rows, int usualWidth, long agreeing, boole
     int seen = 0;
     for (; start < end && seen < MAX_ROWS; seen++) {
       // A title may have a stray quote. In the table itself, the real parse will report it.
-      Csv.Row row =
-          csv.firstRow(buffer.bytes(), start, end).orElse(new Csv.Row(List.of("\""), 1));
+      Csv.Row row = csv.firstRow(buffer.bytes(), start, end).orElse(new Csv.Row(List.of("\""), 1));
       Row sampled = new Row(start, line, row.cells().stream().map(Csv::textOf).toList());
       if (sampled.filled() > 0) {
         rows.add(sampled);

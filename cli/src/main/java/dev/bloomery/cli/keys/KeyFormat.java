@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The type of each field of a key, and the {@link Keys} id under which a filter records them. */
@@ -43,8 +44,11 @@ public final class KeyFormat {
           "--keys " + names + " needs " + types.size() + " --column options, got " + width);
     }
     List<KeyType> fields = types.size() == width ? types : Collections.nCopies(width, types.get(0));
-    List<Keys<byte[]>> keys = fields.stream().map(type -> Keys.encoded(type.id())).toList();
-    return new KeyFormat(width == 1 ? keys.get(0).id() : Keys.composite(keys).id(), fields);
+    String id =
+        width == 1
+            ? fields.get(0).id()
+            : Keys.composite(fields.stream().map(type -> Keys.encoded(type.id())).toList()).id();
+    return new KeyFormat(id, fields);
   }
 
   /** Returns the format of a stored filter, or nothing if a program defined its keys. */
@@ -56,7 +60,7 @@ public final class KeyFormat {
             : new String[] {id};
     List<KeyType> fields = new ArrayList<>();
     for (String part : parts) {
-      KeyType type = find(candidate -> candidate.id().equals(part));
+      KeyType type = find(candidate -> candidate.id().equals(part), false);
       if (type == null) {
         return Optional.empty();
       }
@@ -101,20 +105,26 @@ public final class KeyFormat {
 
   private static KeyType typeNamed(String name, boolean blocklist) {
     String wanted = name.strip().toLowerCase(Locale.ROOT);
-    KeyType type = find(candidate -> candidate.name().equals(wanted));
+    KeyType type = find(candidate -> candidate.name().equals(wanted), blocklist);
     if (type == null) {
       throw new IllegalArgumentException("--keys must be one of " + NAMES + ", got " + name);
     }
     return type;
   }
 
-  private static @Nullable KeyType find(Predicate<KeyType> wanted) {
+  /** A rule and its blocklist share a name, so {@code blocklist} says which is found first. */
+  private static @Nullable KeyType find(Predicate<KeyType> wanted, boolean blocklist) {
     for (KeyType type : PlainKeys.ALL) {
       if (wanted.test(type)) {
         return type;
       }
     }
-    return null;
+    Stream<KeyType> rules = ScreeningKeys.RULES.stream();
+    Stream<KeyType> lists = ScreeningKeys.BLOCKLISTS.stream();
+    return (blocklist ? Stream.concat(lists, rules) : Stream.concat(rules, lists))
+        .filter(wanted)
+        .findFirst()
+        .orElse(null);
   }
 
   /** Returns the keys to create or load a filter with. They take what the parsers give. */
@@ -129,7 +139,7 @@ public final class KeyFormat {
 
   /** Returns whether a key is one field's bytes as they are. */
   public boolean isText() {
-    return width() == 1 && fields.get(0).equals(PlainKeys.TEXT);
+    return width() == 1 && fields.get(0).name().equals(PlainKeys.TEXT.name());
   }
 
   /** Returns the most keys that one lookup asks the filter about. */

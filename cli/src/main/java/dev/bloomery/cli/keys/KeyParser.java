@@ -4,5 +4,5 @@ package dev.bloomery.cli.keys;
 @FunctionalInterface
 public interface KeyParser {
   /** Appends the keys. After a failure, the caller drops whatever was appended. */
-  void parse(byte[] text, int from, int to, KeyList keys) throws InvalidKeyException;
+  void parse(byte[] text, int from, int to, KeyList keys) throws BadKeyException;
 }

@@ -1,101 +1,114 @@
 package dev.bloomery.cli.keys;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.HexFormat.fromHexDigit;
+import static java.util.HexFormat.isHexDigit;
+
 import dev.bloomery.Keys;
-import java.util.HexFormat;
 import java.util.List;
 
 /** The key types that need no library. They parse bytes in place, whatever the locale. */
 final class PlainKeys {
   static final KeyType TEXT =
-      KeyType.simple("text", Keys.BYTES.id(), (text, from, to, keys) -> keys.append(text, from, to));
+      KeyType.simple(
+          "text", Keys.BYTES.id(), (text, from, to, keys) -> keys.append(text, from, to));
 
   // Not the id of text: a filter must remember that the lines it is asked about need decoding.
-  static final KeyType HEX = KeyType.simple("hex", "hex/1", trimmed(PlainKeys::parseHex));
+  static final KeyType HEX =
+      trimmed("hex", "hex/1", PlainKeys::decodeHex, "an even number of hexadecimal digits");
 
   static final List<KeyType> ALL =
       List.of(
           TEXT,
-          KeyType.simple("long", Keys.LONG.id(), trimmed(PlainKeys::parseLong)),
+          trimmed("long", Keys.LONG.id(), PlainKeys::decodeLong, "a whole number of 64 bits"),
           HEX,
-          KeyType.simple("uuid", Keys.UUID.id(), trimmed(PlainKeys::parseUuid)));
+          trimmed(
+              "uuid", Keys.UUID.id(), PlainKeys::decodeUuid, "a UUID of 32 hexadecimal digits"));
 
-  private static final String NOT_LONG = "not a whole number from -2^63 to 2^63-1";
-  private static final String NOT_HEX = "not an even number of hexadecimal digits";
-  private static final String NOT_UUID = "not a UUID like 123e4567-e89b-12d3-a456-426614174000";
+  private static final int[] UUID_GROUP_BYTES = {4, 2, 2, 2, 6};
+
+  /** Like a {@link KeyParser}, but returns false for text that is not a key. */
+  private interface Decoder {
+    boolean decode(byte[] text, int from, int to, KeyList keys);
+  }
 
   private PlainKeys() {}
 
-  private static KeyParser trimmed(KeyParser parser) {
-    return (text, from, to, keys) -> {
-      while (from < to && isSpace(text[from])) {
-        from++;
-      }
-      while (from < to && isSpace(text[to - 1])) {
-        to--;
-      }
-      parser.parse(text, from, to, keys);
-    };
+  private static KeyType trimmed(String name, String id, Decoder decoder, String expected) {
+    return KeyType.simple(
+        name,
+        id,
+        (text, from, to, keys) -> {
+          while (from < to && isSpace(text[from])) {
+            from++;
+          }
+          while (from < to && isSpace(text[to - 1])) {
+            to--;
+          }
+          if (from == to || !decoder.decode(text, from, to, keys)) {
+            String value = new String(text, from, to - from, UTF_8);
+            throw new BadKeyException(Quote.of(value) + " is not " + expected);
+          }
+        });
   }
 
   private static boolean isSpace(byte b) {
     return b == ' ' || b == '\t';
   }
 
-  private static void parseLong(byte[] text, int from, int to, KeyList keys)
-      throws InvalidKeyException {
-    boolean negative = from < to && text[from] == '-';
-    int first = negative || (from < to && text[from] == '+') ? from + 1 : from;
+  private static boolean decodeLong(byte[] text, int from, int to, KeyList keys) {
+    boolean negative = text[from] == '-';
+    int first = negative || text[from] == '+' ? from + 1 : from;
     // Counted downwards, because the most negative long has no positive twin.
     long limit = negative ? Long.MIN_VALUE : -Long.MAX_VALUE;
     long value = 0;
     for (int i = first; i < to; i++) {
       int digit = text[i] - '0';
       if (digit < 0 || digit > 9 || value < Long.MIN_VALUE / 10 || value * 10 < limit + digit) {
-        throw new InvalidKeyException(NOT_LONG);
+        return false;
       }
       value = value * 10 - digit;
     }
-    if (first == to) {
-      throw new InvalidKeyException(NOT_LONG);
-    }
     keys.appendLong(negative ? value : -value);
+    return first < to;
   }
 
-  private static void parseHex(byte[] text, int from, int to, KeyList keys)
-      throws InvalidKeyException {
+  private static boolean decodeHex(byte[] text, int from, int to, KeyList keys) {
     boolean prefixed = to - from > 2 && text[from] == '0' && (text[from + 1] | 0x20) == 'x';
     int first = prefixed ? from + 2 : from;
-    if ((to - first) % 2 != 0) {
-      throw new InvalidKeyException(NOT_HEX);
-    }
-    int position = keys.reserve((to - first) / 2);
-    for (int i = first; i < to; i += 2) {
-      keys.set(position++, hexByte(text, i, NOT_HEX));
-    }
+    int length = (to - first) / 2;
+    return (to - first) % 2 == 0 && decodeDigits(text, first, length, keys, keys.reserve(length));
   }
 
-  private static void parseUuid(byte[] text, int from, int to, KeyList keys)
-      throws InvalidKeyException {
-    boolean braced = to - from > 2 && text[from] == '{' && text[to - 1] == '}';
+  private static boolean decodeUuid(byte[] text, int from, int to, KeyList keys) {
+    boolean braced = text[from] == '{' && text[to - 1] == '}';
     int length = braced ? to - from - 2 : to - from;
-    if (length != 36 && length != 32) {
-      throw new InvalidKeyException(NOT_UUID);
+    boolean hyphens = length == 36;
+    if (!hyphens && length != 32) {
+      return false;
     }
     int position = keys.reserve(16);
     int i = braced ? from + 1 : from;
-    for (int n = 0; n < 16; n++, i += 2) {
-      boolean afterHyphen = length == 36 && (n == 4 || n == 6 || n == 8 || n == 10);
-      if (afterHyphen && text[i++] != '-') {
-        throw new InvalidKeyException(NOT_UUID);
+    for (int group = 0; group < UUID_GROUP_BYTES.length; group++) {
+      int bytes = UUID_GROUP_BYTES[group];
+      if ((hyphens && group > 0 && text[i++] != '-')
+          || !decodeDigits(text, i, bytes, keys, position)) {
+        return false;
       }
-      keys.set(position + n, hexByte(text, i, NOT_UUID));
+      i += 2 * bytes;
+      position += bytes;
     }
+    return true;
   }
 
-  private static int hexByte(byte[] text, int at, String complaint) throws InvalidKeyException {
-    if (!HexFormat.isHexDigit(text[at]) || !HexFormat.isHexDigit(text[at + 1])) {
-      throw new InvalidKeyException(complaint);
+  private static boolean decodeDigits(
+      byte[] text, int from, int bytes, KeyList keys, int position) {
+    for (int i = from; i < from + 2 * bytes; i += 2) {
+      if (!isHexDigit(text[i]) || !isHexDigit(text[i + 1])) {
+        return false;
+      }
+      keys.set(position++, fromHexDigit(text[i]) << 4 | fromHexDigit(text[i + 1]));
     }
-    return HexFormat.fromHexDigit(text[at]) << 4 | HexFormat.fromHexDigit(text[at + 1]);
+    return true;
   }
 }

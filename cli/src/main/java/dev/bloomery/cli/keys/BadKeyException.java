@@ -1,10 +1,10 @@
 package dev.bloomery.cli.keys;
 
 /** Says why some text is not a key. It has no stack trace, since input may hold millions. */
-public final class InvalidKeyException extends Exception {
+public final class BadKeyException extends Exception {
   private static final long serialVersionUID = 1;
 
-  InvalidKeyException(String message) {
+  BadKeyException(String message) {
     super(message, null, false, false);
   }
 }

@@ -1,0 +1,154 @@
+package dev.bloomery.cli.input;
+
+import static dev.bloomery.cli.input.Reading.endless;
+import static dev.bloomery.cli.input.Reading.latin1;
+import static dev.bloomery.cli.input.Reading.trickle;
+import static dev.bloomery.cli.input.Reading.with;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.bloomery.Keys;
+import dev.bloomery.bloom.BloomFilter;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.IntStream;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.constraints.Chars;
+import net.jqwik.api.constraints.IntRange;
+import net.jqwik.api.constraints.StringLength;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class LinesTest {
+  @TempDir Path folder;
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "a\nb\n",
+        "a\nb",
+        "a\r\nb\r\n",
+        "a\r\nb\r",
+        "a\rb\r",
+        "a\rb",
+        "\uFEFFa\n\uFEFFb\n",
+        "\n\na\n \t\n\r\nb\n\n"
+      })
+  void lineEndsMarksAndBlankLinesAreNoPartOfTheKeys(String text) throws IOException {
+    assertThat(with().of(text).keys()).containsExactly("a", "b");
+    assertThat(with().of(trickle(text.getBytes(UTF_8), 1)).keys()).containsExactly("a", "b");
+  }
+
+  @Test
+  void textIsItsExactBytes() throws IOException {
+    byte[] lines = latin1("caf\u00e9\ncaf\u00e8\n a\na \nA\na\rb\n\0\n\u00ef\n");
+    Reading reading = with().of(lines);
+    reading.dedupe();
+    assertThat(reading.out.toByteArray()).isEqualTo(lines);
+  }
+
+  @Test
+  void rowsKeepTheirLineEndsAndTheLastGetsOne() throws IOException {
+    assertThat(with().of("a\r\nb\na\nb\r\nc").dedupe()).isEqualTo("a\r\nb\nc\n");
+  }
+
+  @Test
+  void dedupeKeepsTheFirstBlankLine() throws IOException {
+    assertThat(with().of("a\n\nb\n\n").dedupe()).isEqualTo("a\n\nb\n");
+    assertThat(with("--keys=long").of("1\n\n01\n\n2\n").dedupe()).isEqualTo("1\n\n2\n");
+  }
+
+  @Test
+  void checkSkipsBlankLinesEvenWhenInverted() throws IOException {
+    BloomFilter<byte[]> filter = with().of("a\n").build();
+    assertThat(with("-v").of("a\n\nb\n").check(filter)).isEqualTo("b\n");
+  }
+
+  @Property(seed = "20", tries = 200)
+  void dedupeAgreesWithASetHoweverTheInputArrives(
+      @ForAll List<@Chars({'a', 'b', ' ', 'é'}) @StringLength(max = 12) String> lines,
+      @ForAll @IntRange(min = 1, max = 20) int step)
+      throws IOException {
+    String text = lines.stream().map(line -> line + "\n").collect(joining());
+    assertThat(with().of(trickle(text.getBytes(UTF_8), step)).dedupe())
+        .isEqualTo(new LinkedHashSet<>(lines).stream().map(line -> line + "\n").collect(joining()));
+  }
+
+  @Test
+  void linesSpanBuffersAndBatches() throws IOException {
+    Random random = new Random(1);
+    List<String> lines =
+        IntStream.range(0, 50_000)
+            .mapToObj(i -> i + "x".repeat(i % 20_000 == 7 ? 700_000 : random.nextInt(9)))
+            .toList();
+    assertThat(with().of(String.join("\r\n", lines)).keys()).isEqualTo(lines);
+  }
+
+  @Test
+  void filesAreReadInOrderAndDoNotRunTogether() throws IOException {
+    Path first = Files.writeString(folder.resolve("first"), "a");
+    Path last = Files.writeString(folder.resolve("last"), "\uFEFFc");
+    assertThat(with(first, "-", last).of("b").keys()).containsExactly("a", "b", "c");
+  }
+
+  @Test
+  void aMissingFileIsRefusedBeforeAnyRowIsRead() {
+    Reading reading = with("-", folder.resolve("gone")).of("a\n");
+    assertThatThrownBy(reading::dedupe).hasMessageEndingWith("gone: no such file");
+    assertThat(reading.out.size()).isZero();
+    assertThatThrownBy(with(folder)::keys).hasMessageEndingWith(": is a directory");
+  }
+
+  @Test
+  void aLinePastTheLimitIsRefusedWithoutReadingOn() {
+    Reading reading = with().of(endless("a\n", 'x'));
+    assertThatThrownBy(reading::dedupe)
+        .hasMessage("standard input, line 2: longer than the limit of 64 MiB");
+    assertThat(reading.out.toString(UTF_8)).isEqualTo("a\n");
+  }
+
+  @Test
+  void anArgumentIsOneKeyEvenIfEmpty() throws IOException {
+    BloomFilter<String> filter = BloomFilter.create(Keys.STRING, 10, 1e-9);
+    filter.addAll(List.of("", "é"));
+    Reading reading = with("-k", "", "-k", "x", "-k", "é").of("é\n");
+    assertThat(reading.check(filter)).isEqualTo("\né\n");
+    assertThat(reading.selected).isEqualTo(2);
+  }
+
+  @Test
+  void anInvalidEntryIsAnErrorUnlessSkipped() throws IOException {
+    String list = "1\n\nx\n2\ny\n";
+    assertThatThrownBy(with("--keys=long").of(list)::keys)
+        .hasMessageStartingWith("standard input, line 3: \"x\" is not a whole number")
+        .hasMessageContaining("--skip-invalid");
+    Reading skipping = with("--keys=long", "--skip-invalid").of(list);
+    assertThat(skipping.keys()).hasSize(2);
+    assertThat(skipping.warnings).singleElement().asString().contains("skipped 2", "line 3");
+  }
+
+  @Test
+  void anInvalidKeyDoesNotMatchAndIsCounted() throws IOException {
+    BloomFilter<byte[]> filter = with("--keys=long").of("1\n").build();
+    Reading reading = with().of("x\n+1\n1.0\n");
+    assertThat(reading.check(filter)).isEqualTo("+1\n");
+    assertThat(reading.warnings).singleElement().asString().contains("2 invalid keys", "line 1");
+    assertThat(with("-v").of("x\n1\n").check(filter)).isEqualTo("x\n");
+  }
+
+  @Test
+  void dedupeLosesNoLineWithAnInvalidKey() throws IOException {
+    Reading reading = with("--keys=long").of("x\n1\nx\n1\n");
+    assertThat(reading.dedupe()).isEqualTo("x\n1\nx\n");
+    assertThat(reading.warnings).singleElement().asString().startsWith("kept 2 lines");
+  }
+}

@@ -1,0 +1,136 @@
+package dev.bloomery.cli.input;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.bloomery.Filter;
+import dev.bloomery.bloom.BloomFilter;
+import dev.bloomery.cli.keys.KeyFormat;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.SequenceInputStream;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import picocli.CommandLine;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** Reads input as the commands do, given their arguments and standard input. */
+final class Reading {
+  @Mixin final InputOptions options = new InputOptions();
+  @Mixin final ExactOptions exact = new ExactOptions();
+  @Parameters List<String> files = new ArrayList<>();
+
+  @Option(names = "-k")
+  List<String> arguments = new ArrayList<>();
+
+  @Option(names = "-v")
+  boolean invert;
+
+  final List<String> warnings = new ArrayList<>();
+  final ByteArrayOutputStream out = new ByteArrayOutputStream();
+  private InputStream stdin = InputStream.nullInputStream();
+  long selected;
+
+  static Reading with(Object... args) {
+    return CommandLine.populateCommand(
+        new Reading(), Arrays.stream(args).map(Object::toString).toArray(String[]::new));
+  }
+
+  Reading of(String text) {
+    return of(text.getBytes(UTF_8));
+  }
+
+  Reading of(byte[] bytes) {
+    return of(new ByteArrayInputStream(bytes));
+  }
+
+  Reading of(InputStream stream) {
+    stdin = stream;
+    return this;
+  }
+
+  Input input() {
+    return options.keysAndFiles(arguments, files, stdin, warnings::add);
+  }
+
+  /** Returns the keys that a list stores, as text. */
+  List<String> keys() throws IOException {
+    List<String> keys = new ArrayList<>();
+    input()
+        .read(
+            options.newFormat(Use.LIST),
+            Use.LIST,
+            batch -> batch.keys().forEach(key -> keys.add(new String(key, UTF_8))));
+    return keys;
+  }
+
+  BloomFilter<byte[]> build() throws IOException {
+    return build(1000, 1e-9);
+  }
+
+  BloomFilter<byte[]> build(long capacity, double rate) throws IOException {
+    KeyFormat format = options.newFormat(Use.LIST);
+    BloomFilter<byte[]> filter =
+        BloomFilter.create(format.keys(), capacity, format.filterRate(rate));
+    input().read(format, Use.LIST, batch -> batch.addTo(filter));
+    return filter;
+  }
+
+  String check(BloomFilter<?> filter) throws IOException {
+    @SuppressWarnings("unchecked") // A hashed filter is asked by hash, whatever its type of key.
+    Filter<byte[]> encoded = (Filter<byte[]>) filter;
+    KeyFormat format = options.storedFormat(filter.keys().id());
+    selected = input().check(format, encoded, invert, exact, out);
+    return out.toString(UTF_8);
+  }
+
+  String dedupe() throws IOException {
+    KeyFormat format = options.newFormat(Use.DEDUPE);
+    BloomFilter<byte[]> seen = BloomFilter.create(format.keys(), 100_000, 1e-9);
+    input().read(format, Use.DEDUPE, batch -> batch.write(batch.addTo(seen), true, out));
+    return out.toString(UTF_8);
+  }
+
+  /** Returns the bytes that are the characters of a string. */
+  static byte[] latin1(String text) {
+    return text.getBytes(ISO_8859_1);
+  }
+
+  /** Returns a stream that gives so many bytes a read, and never says that it has more. */
+  static InputStream trickle(byte[] bytes, int step) {
+    return new ByteArrayInputStream(bytes) {
+      @Override
+      public synchronized int read(byte[] into, int offset, int length) {
+        return super.read(into, offset, Math.min(step, length));
+      }
+
+      @Override
+      public synchronized int available() {
+        return 0;
+      }
+    };
+  }
+
+  /** Returns a stream of some text and then one character for ever. */
+  static InputStream endless(String start, char filler) {
+    return new SequenceInputStream(
+        new ByteArrayInputStream(start.getBytes(UTF_8)),
+        new InputStream() {
+          @Override
+          public int read() {
+            return filler;
+          }
+
+          @Override
+          public int read(byte[] into, int offset, int length) {
+            Arrays.fill(into, offset, offset + length, (byte) filler);
+            return length;
+          }
+        });
+  }
+}

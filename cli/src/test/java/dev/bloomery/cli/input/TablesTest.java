@@ -1,0 +1,201 @@
+package dev.bloomery.cli.input;
+
+import static dev.bloomery.cli.input.Reading.endless;
+import static dev.bloomery.cli.input.Reading.trickle;
+import static dev.bloomery.cli.input.Reading.with;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.bloomery.Keys;
+import dev.bloomery.bloom.BloomFilter;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.IntStream;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.constraints.Chars;
+import net.jqwik.api.constraints.IntRange;
+import net.jqwik.api.constraints.StringLength;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class TablesTest {
+  @TempDir Path folder;
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "id,name,n\n1,ann,5\n2,bob,6\n",
+        "\uFEFFID,Name,N\r\n1,ann,5\r\n2,bob,6",
+        "id,name,n\r1,ann,5\r2,bob,6\r",
+        "id;name;n\n1;ann;5,5\n2;bob;6,5\n",
+        "id\tname\tn\n1\tann\ta, b\n\tbob\t\n",
+        "id|name|n\n1|ann|5\n2|bob|6\n",
+        "\"id\",\"name\",\"n\"\n\"1\",\"ann\",\"5\"\n\"2\",\"bob\",\"6\"\n",
+        "id, name, n\n1, ann , 5\n2, \"bob\", 6\n",
+        "\n\nid,name,n\n\n1,ann,5\n,,\n  \n2,bob,6\n\n",
+        "Customers\n\nid,name,n\n1,ann,5\n2,bob,6\n",
+        "Customers,,\nMay 2026,,\n,,\nid,name,n\n1,ann,5\n2,bob,6\n",
+        "Customers, May 2026\nid;name;n\n1;ann;5\n2;bob;6\n",
+        "Customers, May 2026\nid,name,n\n1,ann,5\n2,bob,6\n",
+        "\"Best\" customers\nid,name,n\n1,ann,5\n2,bob,6\n",
+        "Name\nid,name,n\n1,ann,5\n2,bob,6\n",
+        "sep=;\nid;name;n\n1;ann;5\n2;bob;6\n",
+        "# one\n# two, and\n# three\n# four\nid,name,n\n1,ann,5\n2,bob,6\n",
+        "\"i\nd\",name,n\n1,ann,\"5\n\"\"x\"\"\"\n2,bob,6\n",
+        "id,name,n\n1,ann,5,\n2,bob,6,\n"
+      })
+  void aTableAsPeopleSaveItGivesTheKeysOfACleanOne(String table) throws IOException {
+    for (String column : List.of("name", "NAME", "2")) {
+      Reading reading = with("--column", column).of(table);
+      assertThat(reading.keys()).as(column).containsExactly("ann", "bob");
+      assertThat(reading.warnings).isEmpty();
+    }
+  }
+
+  @Property(seed = "21", tries = 200)
+  void cellsKeepTheirTextAndRowsTheirBytes(
+      @ForAll
+          List<@Chars({'a', ',', '"', '\n', '\r', ' ', 'à', '…'}) @StringLength(max = 9) String>
+              cells,
+      @ForAll boolean crlf,
+      @ForAll @IntRange(min = 1, max = 40) int step)
+      throws IOException {
+    List<String> keys = IntStream.range(0, cells.size()).mapToObj(i -> cells.get(i) + i).toList();
+    String end = crlf ? "\r\n" : "\n";
+    String table =
+        keys.stream()
+            .map(key -> "à,\"" + key.replace("\"", "\"\"") + "\"" + end)
+            .collect(joining("", "x,key" + end, ""));
+    byte[] bytes = table.getBytes(UTF_8);
+    assertThat(with("--column=key").of(trickle(bytes, step)).keys()).isEqualTo(keys);
+    assertThat(with("--column=key").of(trickle(bytes, step)).dedupe()).isEqualTo(table);
+  }
+
+  @Test
+  void rowsSpanBuffersAndBatches() throws IOException {
+    String table =
+        IntStream.range(0, 40_000)
+            .mapToObj(i -> i + ",\"" + "é\n".repeat(i == 9_000 ? 200_000 : i % 3) + "\"\r\n")
+            .collect(joining("", "id,note\r\n", ""));
+    assertThat(with("--column=id").of(table).dedupe()).isEqualTo(table);
+    assertThatThrownBy(with("--column=note").of(table + "short")::keys)
+        .hasMessageContaining("line " + (table.lines().count() + 1) + ":");
+  }
+
+  @Test
+  void theHeaderIsKeptWithItsMarkAndIsNotCounted() throws IOException {
+    Reading reading = with("--column=name").of("\uFEFFTitle\nid,name\n1,name\n2,bob\n");
+    assertThat(reading.check(with().of("ann\n").build())).isEqualTo("\uFEFFid,name\n");
+    assertThat(reading.selected).isZero();
+  }
+
+  @Test
+  void aFirstRowThatLooksLikeDataIsNoHeader() throws IOException {
+    assertThat(with("--column=2").of("# note\n1,a\n2,b\n").keys()).containsExactly("a", "b");
+    assertThat(with("--column=1").of("a@x.org\nb@x.org\n").keys()).hasSize(2);
+    assertThat(with("--column=2", "--header").of("1,a\n2,b\n").keys()).containsExactly("b");
+    assertThat(with("--column=2", "--no-header").of("x,a\ny,b\n").keys()).containsExactly("a", "b");
+  }
+
+  @Test
+  void aYearPastTheLastColumnIsAName() throws IOException {
+    assertThat(with("--column=2026").of("who,2026\nann,5\n").keys()).containsExactly("5");
+  }
+
+  @Test
+  void optionsSetTheDialect() throws IOException {
+    assertThat(with("--column=b", "--delimiter=:").of("a:b\n1:x,y\n").keys())
+        .containsExactly("x,y");
+    assertThat(with("--column=b", "--delimiter=tab", "--no-quotes").of("a\tb\n1\t\"x\n").keys())
+        .containsExactly("\"x");
+  }
+
+  @Test
+  void severalColumnsMakeTheLibrarysCompositeKey() throws IOException {
+    record Visit(String page, long user) {}
+    BloomFilter<Visit> visits =
+        BloomFilter.create(
+            Keys.composite(List.of(Keys.STRING.from(Visit::page), Keys.LONG.from(Visit::user))),
+            10,
+            1e-9);
+    visits.add(new Visit("a,1", 23));
+    String table = "user,page\n3,\"a,12\"\n023,\"a,1\"\n";
+    assertThat(with("--column=page", "--column=user").of(table).check(visits))
+        .isEqualTo("user,page\n023,\"a,1\"\n");
+    assertThat(with("-k", "\"a,1\",23", "-k", "a,23").check(visits)).isEqualTo("\"a,1\",23\n");
+    assertThatThrownBy(() -> with("--column=page").of(table).check(visits))
+        .hasMessage("the filter's keys (text,long) have 2 columns, but 1 --column was given");
+    assertThatThrownBy(() -> with("-k", "a").check(visits)).hasMessageContaining("2 values");
+  }
+
+  @Test
+  void anEmptyCellMatchesNothing() throws IOException {
+    String table = "a,b\n1,\n1,\n2,\"\"\n";
+    assertThat(with("--column=b").of(table).keys()).isEmpty();
+    assertThat(with("--column=a", "--column=b").of(table).dedupe()).isEqualTo(table);
+    BloomFilter<String> filter = BloomFilter.create(Keys.STRING, 10, 1e-9);
+    filter.add("");
+    assertThat(with("--column=b").of(table).check(filter)).isEqualTo("a,b\n");
+    assertThat(with("--column=b", "-v").of(table).check(filter)).isEqualTo(table);
+  }
+
+  @Test
+  void eachFileHasItsOwnHeaderWhichIsRepeatedOnlyIfItDiffers() throws IOException {
+    Path first = Files.writeString(folder.resolve("1.csv"), "id,name\n1,ann");
+    Path empty = Files.writeString(folder.resolve("2.csv"), "\n");
+    Path same = Files.writeString(folder.resolve("3.csv"), "ID,Name\n2,ann\n3,bob\n");
+    Path swapped = Files.writeString(folder.resolve("4.csv"), "name,id\nbob,4\ncy,5\n");
+    assertThat(with("--column=name", first, empty, same, swapped).dedupe())
+        .isEqualTo("id,name\n1,ann\n3,bob\nname,id\ncy,5\n");
+  }
+
+  @Test
+  void aRowWithoutItsKeyIsAnErrorUnlessSkipped() throws IOException {
+    String table = "Title\na,b\n\"1\n1\",x\n2\n3,y\n";
+    Reading reading = with("--column=b").of(table);
+    assertThatThrownBy(reading::dedupe)
+        .hasMessageContaining("line 5: the row is short: it has 1 cell where line 2 has 2");
+    assertThat(reading.out.toString(UTF_8)).isEqualTo("a,b\n\"1\n1\",x\n");
+    Reading skipping = with("--column=b", "--skip-invalid").of(table);
+    assertThat(skipping.keys()).containsExactly("x", "y");
+    assertThat(skipping.warnings).singleElement().asString().contains("line 5");
+  }
+
+  @Test
+  void rowsOfAnotherWidthAreUsedAndReported() throws IOException {
+    Reading reading = with("--column=a").of("a,b\n1,x\n2\n3,y,z\n");
+    assertThat(reading.keys()).containsExactly("1", "2", "3");
+    assertThat(reading.warnings).singleElement().asString().contains("2 rows", "line 3");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"a,b\n1,x\n2,\"y\n3,z\n", "a,b\n1,x\n2,\"y\n3,\"z\"\n", "a,b\n\n2,\"y"})
+  void anUnclosedQuoteIsReportedWithItsLine(String table) {
+    assertThatThrownBy(with("--column=a").of(table)::keys)
+        .hasMessageStartingWith("standard input, line 3: a quote is not closed");
+  }
+
+  @Test
+  void aRowPastTheLimitIsRefusedWithoutReadingOn() {
+    assertThatThrownBy(with("--column=a").of(endless("a,b\n1,\"", '\n'))::keys)
+        .hasMessageStartingWith("standard input, line 2: the row is longer than the limit of 16");
+  }
+
+  @Test
+  void aWrongColumnIsRefusedWithWhatThereIs() {
+    String table = "id;Mail;MAIL\n1;a;b\n";
+    assertThatThrownBy(with("--column=id", "--column=email").of(table)::keys)
+        .hasMessageEndingWith("no column \"email\"; line 1 has \"id\", \"Mail\", \"MAIL\"");
+    assertThatThrownBy(with("--column=4").of(table)::keys).hasMessageContaining("no column 4");
+    assertThatThrownBy(with("--column=0").of(table)::keys).hasMessageContaining("number from 1");
+    assertThatThrownBy(with("--column=mail").of(table)::keys)
+        .hasMessageContaining("columns 2 and 3 are both named");
+  }
+}
