@@ -13,6 +13,10 @@ final class LineSplitter {
   /** How much text with CR and no LF shows that its lines end in CR, as on old Macs. */
   private static final int EVIDENCE_BYTES = 1 << 20;
 
+  /** How much is searched for line ends at a time. */
+  private static final int STRIDE = 8 << 10;
+
+  private final int[] ends = new int[STRIDE + 1];
   private final Source source;
   private final ReadBuffer buffer;
   private final Batcher batcher;
@@ -53,23 +57,33 @@ final class LineSplitter {
 
   /** Hands over the whole lines, and leaves the rest in the buffer. */
   private void takeLines(byte lineEnd, int searched) throws IOException {
-    byte[] bytes = buffer.withSentinel(lineEnd);
-    int length = buffer.length();
-    batcher.setText(bytes);
+    batcher.setText(buffer.bytes());
     int start = 0;
-    int end = ReadBuffer.find(bytes, lineEnd, searched);
-    while (end < length) {
+    for (int from = searched; from < buffer.length(); from += STRIDE) {
+      int to = Math.min(from + STRIDE, buffer.length());
+      start = takeLinesAt(start, buffer.findAll(lineEnd, from, to, ends));
+    }
+    batcher.flush();
+    buffer.discard(start);
+  }
+
+  /**
+   * Hands over the lines that stop at the first {@link #ends}, and returns the next one's start.
+   */
+  private int takeLinesAt(int start, int count) throws IOException {
+    byte[] bytes = buffer.bytes();
+    for (int i = 0; i < count; i++) {
+      int end = ends[i];
       // Files that were joined by cat have byte-order marks in the middle.
       boolean marked =
           bytes[start] == (byte) 0xEF
               && bytes[start + 1] == (byte) 0xBB
               && bytes[start + 2] == (byte) 0xBF;
       int valueEnd = end > start && bytes[end - 1] == CR ? end - 1 : end;
-      batcher.line(marked ? start + 3 : start, valueEnd, end + 1, line++);
+      batcher.line(marked ? start + 3 : start, valueEnd, end + 1, line + i);
       start = end + 1;
-      end = ReadBuffer.find(bytes, lineEnd, start);
     }
-    batcher.flush();
-    buffer.discard(start);
+    line += count;
+    return start;
   }
 }

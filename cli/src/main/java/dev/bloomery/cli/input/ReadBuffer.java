@@ -14,8 +14,8 @@ import java.util.Arrays;
 final class ReadBuffer {
   private static final int READ_BYTES = 256 << 10;
 
-  /** Room past the data for a missing line end, a sentinel, and a search that reads whole words. */
-  private static final int SLACK = 2 + Long.BYTES;
+  /** Room past the data for a missing line end, and for a search that reads whole words. */
+  private static final int SLACK = 1 + Long.BYTES;
 
   private static final long ONES = 0x0101010101010101L;
   private static final VarHandle LONGS =
@@ -62,23 +62,36 @@ final class ReadBuffer {
 
   /** Returns the first position of a byte, or {@link #length()} if it is not there. */
   int find(byte wanted, int from) {
-    return find(withSentinel(wanted), wanted, from);
+    int i = from;
+    while (i < length && bytes[i] != wanted) {
+      i++;
+    }
+    return i;
   }
 
-  /** Returns the bytes with one more after them, at which any search for it must stop. */
-  byte[] withSentinel(byte wanted) {
-    bytes[length] = wanted;
-    return bytes;
-  }
-
-  /** Returns the first position of a byte in an array from {@link #withSentinel}. */
-  static int find(byte[] bytes, byte wanted, int from) {
-    for (int i = from; ; i += Long.BYTES) {
-      long found = matches((long) LONGS.get(bytes, i), wanted);
-      if (found != 0) {
-        return i + Long.numberOfTrailingZeros(found) / Byte.SIZE;
+  /**
+   * Lists where a byte occurs in a range, and returns how often. {@code positions} needs one more
+   * element than the range has bytes.
+   */
+  int findAll(byte wanted, int from, int to, int[] positions) {
+    byte[] text = bytes;
+    int count = 0;
+    int i = from;
+    for (; i <= to - Long.BYTES; i += Long.BYTES) {
+      // A branch on whether the word has a match would be mispredicted once in every line.
+      long found = matches((long) LONGS.get(text, i), wanted);
+      positions[count] = i + (Long.numberOfTrailingZeros(found) >>> 3);
+      count += (int) ((found | -found) >>> 63);
+      while ((found &= found - 1) != 0) {
+        positions[count++] = i + (Long.numberOfTrailingZeros(found) >>> 3);
       }
     }
+    for (; i < to; i++) {
+      if (text[i] == wanted) {
+        positions[count++] = i;
+      }
+    }
+    return count;
   }
 
   /** Returns the position after some lines that are known to be there, ending in LF, CRLF or CR. */
@@ -96,9 +109,10 @@ final class ReadBuffer {
     return i;
   }
 
-  /** Returns a word whose lowest set bit lies in the first byte that is {@code wanted}. */
+  /** Returns a word with the top bit set in each byte that is {@code wanted}. */
   private static long matches(long word, byte wanted) {
     long difference = word ^ (ONES * wanted);
-    return (difference - ONES) & ~difference & (ONES << 7);
+    long low = ONES * 0x7F;
+    return ~(((difference & low) + low) | difference | low);
   }
 }

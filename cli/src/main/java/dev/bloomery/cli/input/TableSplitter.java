@@ -1,5 +1,6 @@
 package dev.bloomery.cli.input;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.ByteArrayOutputStream;
@@ -204,10 +205,7 @@ final class TableSplitter {
         batcher.setText(buffer.bytes());
       }
       int count = Math.min(length, buffer.length() - position);
-      byte[] bytes = buffer.bytes();
-      for (int i = 0; i < count; i++) {
-        chars[offset + i] = (char) (bytes[position + i] & 0xFF);
-      }
+      new String(buffer.bytes(), position, count, ISO_8859_1).getChars(0, count, chars, offset);
       position += count;
       return count;
     }
