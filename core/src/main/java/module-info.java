@@ -11,6 +11,7 @@ module dev.bloomery {
   exports dev.bloomery;
   exports dev.bloomery.bitmap;
   exports dev.bloomery.bloom;
+  exports dev.bloomery.compressed;
   exports dev.bloomery.counting;
   exports dev.bloomery.cuckoo;
   exports dev.bloomery.file;
