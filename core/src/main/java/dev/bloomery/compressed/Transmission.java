@@ -18,7 +18,7 @@ public final class Transmission {
   private static final long MOST_BYTES = BloomPlan.MAX_BITS / Byte.SIZE;
 
   /** A packed file's fixed parts, and 100 bytes for its keys id and metadata. */
-  private static final int HEADER_BYTES = 240;
+  private static final int HEADER_BYTES = 248;
 
   /** From about this much code on, the header is padded to a page. */
   private static final int LARGE_CODE_BYTES = (64 << 10) - Long.BYTES;

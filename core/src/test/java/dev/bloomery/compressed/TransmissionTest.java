@@ -22,7 +22,7 @@ class TransmissionTest {
   /** The budget, memory and packed size are in bits per key; the last two come from formulas. */
   @ParameterizedTest
   @CsvSource({
-    "8, 8, 6, 8, 0.0216",
+    "8, 8, 6, 7.982, 0.0216",
     "8, 14, 2, 7.923, 0.0177",
     "8, 92, 1, 7.923, 0.0108",
     "16, 16, 11, 16, 0.000459",
@@ -56,7 +56,7 @@ class TransmissionTest {
       @ForAll @IntRange(min = 1, max = 40) int bitsPerKey,
       @ForAll @IntRange(min = 1, max = 30) int expansion,
       @ForAll long seed) {
-    long budget = 256 + (long) capacity * bitsPerKey / 8;
+    long budget = 264 + (long) capacity * bitsPerKey / 8;
     BloomPlan plan = Transmission.plan(capacity, budget, budget * expansion);
     BloomFilter<String> filter = BloomFilter.create(Keys.STRING.withSeed(seed), plan);
     filter.metadata().put("note", "x".repeat(100 - "bytes/1note".length() - 4));
