@@ -74,7 +74,8 @@ public final class Transmission {
   private static BloomPlan largest(int probes, long capacity, long transmit, long memory) {
     long tooManyWords =
         Rates.leastSize(
-            memory / Long.BYTES, words -> mostBytes(words * Long.SIZE, probes, capacity) > transmit);
+            memory / Long.BYTES,
+            words -> mostBytes(words * Long.SIZE, probes, capacity) > transmit);
     return BloomPlan.exact((tooManyWords - 1) * Long.SIZE, probes, capacity);
   }
 

@@ -68,8 +68,7 @@ class TransmissionTest {
   @ParameterizedTest
   @ValueSource(longs = {65_700, 65_900, 69_600, 70_000, 200_000})
   void countsThePaddingOfALargeFile(long budget) {
-    BloomFilter<String> filter =
-        BloomFilter.create(Keys.STRING, Transmission.plan(60_000, budget));
+    BloomFilter<String> filter = BloomFilter.create(Keys.STRING, Transmission.plan(60_000, budget));
     filter.addAll(keys("in", 60_000));
     assertThat(PackedFilter.pack(filter).bytes()).isBetween(budget - 4_500, budget);
   }
