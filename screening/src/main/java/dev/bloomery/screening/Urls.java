@@ -70,7 +70,9 @@ final class Urls {
     return user + host + port(authority.substring(hostEnd), scheme, value);
   }
 
-  /** Leaves numeric hosts as they are written, since browsers read 010 as octal and lists do not. */
+  /**
+   * Leaves numeric hosts as they are written, since browsers read 010 as octal and lists do not.
+   */
   private static String host(String host, String value) {
     if (host.startsWith("[")) {
       String address = Addresses.canonical(host);
@@ -93,7 +95,10 @@ final class Urls {
     if (port.length() <= 1) {
       return "";
     }
-    int number = Text.isNumber(port, 1) && port.length() < 10 ? Integer.parseInt(port, 1, port.length(), 10) : -1;
+    int number =
+        Text.isNumber(port, 1) && port.length() < 10
+            ? Integer.parseInt(port, 1, port.length(), 10)
+            : -1;
     if (number < 0 || number > MAX_PORT) {
       throw invalid(value, "its port must be a number up to " + MAX_PORT);
     }
