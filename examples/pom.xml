@@ -27,9 +27,42 @@
     </dependency>
     <dependency>
       <groupId>dev.bloomery</groupId>
-      <artifactId>bloomery-core</artifactId>
-      <type>test-jar</type>
-      <scope>test</scope>
+      <artifactId>bloomery-compat</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.bloomery</groupId>
+      <artifactId>bloomery-screening</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.github.ben-manes.caffeine</groupId>
+      <artifactId>caffeine</artifactId>
+      <version>3.3.1</version>
+    </dependency>
+    <dependency>
+      <groupId>org.xerial</groupId>
+      <artifactId>sqlite-jdbc</artifactId>
+      <version>3.54.1.0</version>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <!-- The class path for examples/run. -->
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <executions>
+          <execution>
+            <phase>package</phase>
+            <goals>
+              <goal>build-classpath</goal>
+            </goals>
+            <configuration>
+              <includeScope>runtime</includeScope>
+              <outputFile>${project.build.directory}/classpath</outputFile>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>
