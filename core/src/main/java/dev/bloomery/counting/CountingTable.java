@@ -24,12 +24,18 @@ final class CountingTable implements Table {
   final Cells cells;
   final HeapWords words;
   private final long[] page;
+
+  /** Whether the layout is blocked and {@link #page} holds every word, as it does up to 8 GiB. */
   private final boolean direct;
+
   private final int groupsPerProbe;
 
   // The groups of the key that is being changed, and its counters in each.
   private final long[] groups;
   private final long[] masks;
+
+  /** The group that is being changed, when it is not reached through {@link #page}. */
+  private final long[] planes = new long[WIDTH];
 
   CountingTable(Cells cells, HeapWords words) {
     this.cells = cells;
@@ -201,18 +207,32 @@ final class CountingTable implements Table {
    */
   private long step(long group, long mask, long flip) {
     long at = group * WIDTH;
-    long ones = words.get(at);
-    long twos = words.get(at + 1);
-    long fours = words.get(at + 2);
-    long eights = words.get(at + 3);
+    if (direct) {
+      return step(page, HeapWords.PADDING + (int) at, mask, flip);
+    }
+    for (int p = 0; p < WIDTH; p++) {
+      planes[p] = words.get(at + p);
+    }
+    long missing = step(planes, 0, mask, flip);
+    for (int p = 0; p < WIDTH; p++) {
+      words.set(at + p, planes[p]);
+    }
+    return missing;
+  }
+
+  private static long step(long[] array, int at, long mask, long flip) {
+    long eights = array[at + 3];
+    long ones = array[at];
+    long twos = array[at + 1];
+    long fours = array[at + 2];
     long carry = mask & ~(ones & twos & fours & eights);
-    words.set(at, ones ^ carry);
+    array[at] = ones ^ carry;
     carry &= ones ^ flip;
-    words.set(at + 1, twos ^ carry);
+    array[at + 1] = twos ^ carry;
     carry &= twos ^ flip;
-    words.set(at + 2, fours ^ carry);
+    array[at + 2] = fours ^ carry;
     carry &= fours ^ flip;
-    words.set(at + 3, eights ^ carry);
+    array[at + 3] = eights ^ carry;
     return mask & ~(ones | twos | fours | eights);
   }
 }
