@@ -19,6 +19,7 @@ import java.time.Duration;
 import java.time.InstantSource;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicLong;
 
 /**
  * A Bloom filter whose keys age out, after a number of adds or after a duration.
@@ -43,7 +44,7 @@ public final class WindowFilter<K> implements AddableHashedFilter<K>, NativeFilt
   private volatile WindowRing ring;
 
   /** The ticks of a counted window; a timed one leaves it at zero. */
-  private volatile long adds;
+  private final AtomicLong adds;
 
   /** The highest rate of the rings before this one. Guarded by {@link #adding}. */
   private double earlierPeak;
@@ -54,7 +55,7 @@ public final class WindowFilter<K> implements AddableHashedFilter<K>, NativeFilt
     this.plan = plan;
     this.clock = clock;
     this.ring = ring;
-    this.adds = adds;
+    this.adds = new AtomicLong(adds);
   }
 
   /**
@@ -176,7 +177,7 @@ public final class WindowFilter<K> implements AddableHashedFilter<K>, NativeFilt
     for (int at = from; at < to; at += sieve.taken()) {
       synchronized (adding) {
         WindowRing current = turned();
-        int stop = plan.timed() ? to : (int) Math.min(to, at + current.end() - adds);
+        int stop = plan.timed() ? to : (int) Math.min(to, at + current.end() - adds.get());
         current.addRun(sieve, run, hashes, at, stop, answers);
         count(sieve.taken());
       }
@@ -203,7 +204,7 @@ public final class WindowFilter<K> implements AddableHashedFilter<K>, NativeFilt
 
   @Override
   public void save(OutputStream out) throws IOException {
-    long addsBefore = adds;
+    long addsBefore = adds.get();
     WindowRing saved = ring;
     Envelope.write(
         out,
@@ -213,7 +214,7 @@ public final class WindowFilter<K> implements AddableHashedFilter<K>, NativeFilt
         payload -> {
           saved.write(payload);
           // Adds made meanwhile may be in the copy: they use up its room, but expire nothing.
-          long counted = Math.max(addsBefore, Math.min(adds, saved.end() - 1));
+          long counted = Math.max(addsBefore, Math.min(adds.get(), saved.end() - 1));
           payload.putLong(plan.timed() ? 0 : counted);
         });
   }
@@ -232,7 +233,7 @@ public final class WindowFilter<K> implements AddableHashedFilter<K>, NativeFilt
   }
 
   private long now() {
-    return plan.timed() ? clock.millis() : adds;
+    return plan.timed() ? clock.millis() : adds.get();
   }
 
   /** Returns a ring whose newest generation takes this tick's adds. The caller holds the lock. */
@@ -250,7 +251,8 @@ public final class WindowFilter<K> implements AddableHashedFilter<K>, NativeFilt
 
   private void count(int keys) {
     if (!plan.timed()) {
-      adds = adds + keys;
+      // The lock already orders writers, so this spares each add a second atomic update.
+      adds.setRelease(adds.get() + keys);
     }
   }
 }
