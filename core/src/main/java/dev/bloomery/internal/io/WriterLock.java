@@ -59,7 +59,9 @@ public final class WriterLock implements Closeable {
             HELD.put(target, holder);
           }
         }
-        if (holder != null && holder.owner.equals(Thread.currentThread()) && holder.exclusive == null) {
+        if (holder != null
+            && holder.owner.equals(Thread.currentThread())
+            && holder.exclusive == null) {
           return new WriterLock(target, holder);
         }
         if (Duration.ofNanos(System.nanoTime() - start).compareTo(patience) >= 0) {
