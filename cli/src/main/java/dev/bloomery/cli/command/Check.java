@@ -1,0 +1,73 @@
+package dev.bloomery.cli.command;
+
+import dev.bloomery.cli.input.ExactOptions;
+import dev.bloomery.cli.input.Input;
+import dev.bloomery.cli.keys.KeyFormat;
+import dev.bloomery.cli.store.Access;
+import dev.bloomery.cli.store.Place;
+import dev.bloomery.cli.store.Stored;
+import java.io.IOException;
+import java.io.OutputStream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+    name = "check",
+    header = "Print the lines that may be in a filter.",
+    description =
+        "As with grep, the exit code is 0 if any line was selected, 1 if none, 2 on error.",
+    footer = {
+      "Print the lines that are certainly not in the filter:",
+      "  bloomery check -v seen.bloom urls.txt",
+      "Ask about one key:",
+      "  bloomery check blocked.bloom -k ads.example.com",
+      "Screen a table, with no false match:",
+      "  bloomery check spam.bloom users.csv --column email --exact spam.txt"
+    })
+final class Check extends KeyedJob {
+  @Option(
+      names = {"-v", "--invert-match"},
+      description = "Select the lines that are certainly not in the filter.")
+  boolean invert;
+
+  @Option(
+      names = {"-c", "--count"},
+      description = "Print only the number of selected lines.")
+  boolean countOnly;
+
+  @Mixin ExactOptions exact = new ExactOptions();
+
+  /**
+   * Reads {@code check FILTER -k KEY...}, and returns null for anything else. Scripts run that in
+   * loops, and the full grammar takes longer to set up than the JVM takes to start.
+   */
+  static @Nullable Check ofPlainKeys(String... arguments) {
+    if (arguments.length < 4 || arguments.length % 2 != 0 || !arguments[0].equals("check")) {
+      return null;
+    }
+    Check check = new Check();
+    check.filter = arguments[1];
+    for (int i = 2; i < arguments.length; i += 2) {
+      if (!arguments[i].equals("-k") || arguments[i + 1].startsWith("-")) {
+        return null;
+      }
+      check.keys.add(arguments[i + 1]);
+    }
+    return check.filter.startsWith("-") ? null : check;
+  }
+
+  @Override
+  int run(Input input, Place place, Console console) throws IOException {
+    Stored stored = place.open(!keys.isEmpty() && files.isEmpty() ? Access.PEEK : Access.READ);
+    KeyFormat format = rows.formatOf(stored);
+    Warnings.ifUnchecked(stored, place, console);
+    OutputStream out = countOnly ? OutputStream.nullOutputStream() : console.out();
+    long selected = input.check(format, stored.filter(), invert, exact, out);
+    if (countOnly) {
+      console.print(selected + "\n");
+    }
+    return selected > 0 ? OK : NONE_SELECTED;
+  }
+}

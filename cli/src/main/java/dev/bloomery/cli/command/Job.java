@@ -1,0 +1,18 @@
+package dev.bloomery.cli.command;
+
+import java.io.IOException;
+
+/** A command with its arguments filled in. */
+interface Job {
+  /** The exit code of success. */
+  int OK = 0;
+
+  /** The exit code of a {@code check} that selected nothing. */
+  int NONE_SELECTED = 1;
+
+  /** The exit code of any error. */
+  int FAILED = 2;
+
+  /** Does the work and returns the exit code. */
+  int run(Console console) throws IOException;
+}

@@ -1,0 +1,2 @@
+/** One class for each command, and the options that several share. */
+package dev.bloomery.cli.command;

@@ -1,0 +1,2 @@
+/** The entry point that the launcher starts. */
+package dev.bloomery.cli;

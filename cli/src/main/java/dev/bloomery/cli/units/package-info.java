@@ -1,0 +1,2 @@
+/** Numbers, sizes and durations as people type and read them. */
+package dev.bloomery.cli.units;

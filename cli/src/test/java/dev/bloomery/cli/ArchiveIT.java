@@ -1,0 +1,87 @@
+package dev.bloomery.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.bloomery.testing.Prerequisites;
+import java.nio.file.Path;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Installs the packaged archive as a user would, and runs it from a shell. */
+@Timeout(300)
+class ArchiveIT {
+  private static final Path ARCHIVE = Path.of(System.getProperty("bloomery.archive"));
+
+  @TempDir static Path home;
+
+  @BeforeAll
+  static void install() throws Exception {
+    shell(
+        """
+        mkdir 'odd folder' bin
+        tar -xzf "$ARCHIVE" -C 'odd folder'
+        ln -s "$PWD/odd folder"/*/bin/bloomery bin/bloomery
+        """);
+  }
+
+  /** Returns all that a script prints, on either stream. */
+  private static String shell(String script) throws Exception {
+    ProcessBuilder builder = new ProcessBuilder("sh", "-ec", script);
+    builder.environment().put("ARCHIVE", ARCHIVE.toString());
+    builder.environment().put("JAVA_HOME", System.getProperty("java.home"));
+    builder.environment().put("PATH", home.resolve("bin") + ":" + System.getenv("PATH"));
+    builder.environment().put("LC_ALL", "C");
+    builder.environment().remove("JAVA_TOOL_OPTIONS");
+    Process child = builder.directory(home.toFile()).redirectErrorStream(true).start();
+    String output = new String(child.getInputStream().readAllBytes(), UTF_8);
+    assertThat(child.waitFor()).as(output).isZero();
+    return output;
+  }
+
+  @Test
+  void runsThroughALinkAndArchivesItsClasses() throws Exception {
+    assertThat(shell("bloomery --version")).matches("bloomery \\d+\\.\\d+\\.\\d+\\S*\n");
+    assertThat(shell("BLOOMERY_OPTS=-Xlog:class+load bloomery --version"))
+        .contains("dev.bloomery.cli.Main source: shared objects file");
+    assertThat(shell("ls 'odd folder'/*")).isEqualTo("LICENSE\nbin\ncompletion\nlib\n");
+  }
+
+  @Test
+  void keysAndNamesSurviveAnAsciiLocale() throws Exception {
+    String script =
+        """
+        word=$(printf 'caf\\303\\251')
+        echo "$word" | bloomery build -o "$word"
+        test -f "$word"
+        bloomery check "$word" -k "$word"
+        """;
+    assertThat(shell(script)).isEqualTo("café\n");
+  }
+
+  @Test
+  void loadsTheVectorModuleWithoutAWarning() throws Exception {
+    String script =
+        """
+        export BLOOMERY_OPTS='-Dbloomery.vector=true -Xlog:class+load:file=classes.log'
+        printf 'a\\nb\\na\\n' | bloomery dedupe -n 1M
+        grep -q jdk.incubator.vector.Vector classes.log
+        """;
+    assertThat(shell(script)).isEqualTo("a\nb\n");
+  }
+
+  @Test
+  void completesCommands() throws Exception {
+    Prerequisites.program("bash");
+    String script =
+        """
+        bash -c '. "odd folder"/*/completion/bloomery.bash
+          COMP_LINE="bloomery ded" COMP_WORDS=(bloomery ded) COMP_CWORD=1
+          _complete_bloomery
+          echo "${COMPREPLY[@]}"'
+        """;
+    assertThat(shell(script)).isEqualTo("dedupe\n");
+  }
+}

@@ -1,0 +1,93 @@
+package dev.bloomery.cli.command;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.gson.JsonObject;
+import com.google.gson.JsonParser;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Runs command lines in this JVM, in a folder of their own. */
+abstract class CommandFixture {
+  @TempDir Path folder;
+
+  final Map<String, String> environment = new HashMap<>();
+
+  record Result(int exit, String out, String err) {
+    /** Checks for success in silence, and returns the output. */
+    String ok() {
+      assertThat(err).isEmpty();
+      assertThat(exit).isZero();
+      return out;
+    }
+
+    void failsSaying(String... parts) {
+      assertThat(err).startsWith("bloomery: ").hasLineCount(1).contains(parts);
+      assertThat(err).doesNotContain("Exception");
+      assertThat(exit).isEqualTo(2);
+    }
+
+    void warnsSaying(String... parts) {
+      assertThat(err).startsWith("bloomery: warning: ").hasLineCount(1).contains(parts);
+      assertThat(exit).isZero();
+    }
+  }
+
+  /** Splits at spaces. A word such as {@code ~/a} is a file in the folder. */
+  String[] arguments(String line) {
+    return Stream.of(line.split(" "))
+        .filter(word -> !word.isEmpty())
+        .map(word -> word.startsWith("~/") ? file(word.substring(2)).toString() : word)
+        .toArray(String[]::new);
+  }
+
+  Result run(String line) {
+    return run(line, "");
+  }
+
+  Result run(String line, String input) {
+    return run(line, new ByteArrayInputStream(input.getBytes(UTF_8)), new ByteArrayOutputStream());
+  }
+
+  Result run(String line, InputStream in, OutputStream out) {
+    ByteArrayOutputStream err = new ByteArrayOutputStream();
+    int exit = Bloomery.run(new Console(in, out, err, environment), arguments(line));
+    String printed = out instanceof ByteArrayOutputStream kept ? kept.toString(UTF_8) : "";
+    return new Result(exit, printed, err.toString(UTF_8));
+  }
+
+  JsonObject info(String filter) {
+    return JsonParser.parseString(run("info --json " + filter).ok()).getAsJsonObject();
+  }
+
+  Path file(String name) {
+    return folder.resolve(name);
+  }
+
+  void damage(String name) throws IOException {
+    byte[] bytes = Files.readAllBytes(file(name));
+    bytes[bytes.length - 100] ^= 1;
+    Files.write(file(name), bytes);
+  }
+
+  void mapEveryBloomFilter() {
+    environment.put("BLOOMERY_MAP_ABOVE", "1");
+  }
+
+  /** Returns the numbers of a half-open range, one on each line. */
+  static String lines(int from, int to) {
+    return IntStream.range(from, to).mapToObj(i -> i + "\n").collect(Collectors.joining());
+  }
+}

@@ -1,0 +1,92 @@
+package dev.bloomery.cli.command;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Random;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class DedupeTest extends CommandFixture {
+  @ParameterizedTest
+  @ValueSource(strings = {"", "-n 50k", "--window 200k", "--window 1h", "--state ~/s -n 50k"})
+  void keepsFirstOccurrencesInOrder(String options) {
+    mapEveryBloomFilter();
+    List<String> rows =
+        new Random(1).ints(100_000, 0, 40_000).mapToObj(i -> i == 7 ? "\n" : i + "\n").toList();
+    assertThat(run("dedupe " + options, String.join("", rows)).ok())
+        .isEqualTo(String.join("", new LinkedHashSet<>(rows)));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"", "-n 1000 -p 1e-6", "--window 1000", "--window 1h -n 1000"})
+  void remembersAcrossRuns(String options) {
+    run("dedupe --state ~/s " + options, lines(0, 100)).ok();
+    assertThat(run("dedupe --state ~/s " + options, lines(50, 150)).ok())
+        .isEqualTo(lines(100, 150));
+    assertThat(run("dedupe --state ~/s", lines(0, 151)).ok()).isEqualTo("150\n");
+  }
+
+  @Test
+  void refusesOptionsThatTheStateCannotKeep() {
+    run("dedupe --state ~/s -n 1000 -p 1%").ok();
+    run("dedupe --state ~/s -n 2000").failsSaying("1,000", "2,000");
+    run("dedupe --state ~/s -p 1e-6").failsSaying("0.01", "1e-6");
+    run("dedupe --state ~/s --window 10").failsSaying("no window");
+  }
+
+  @Test
+  void aWindowForgets() {
+    String input = "a\nb\na\n" + lines(0, 100) + "a\n";
+    assertThat(run("dedupe --window 10", input).ok()).isEqualTo("a\nb\n" + lines(0, 100) + "a\n");
+  }
+
+  @Test
+  void warnsOverCapacity() {
+    run("dedupe -n 100 -p 1%", lines(0, 1000)).warnsSaying("capacity of 100 keys", "rate is now");
+    run("dedupe -n 100 --window 1h", lines(0, 1000)).warnsSaying("burst");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"false, Broken pipe, 0", "true, Broken pipe, 0", "false, Full, 2", "true, Full, 2"})
+  void recordsNoLineThatFailedToGetOut(boolean mapped, String failure, int exit) {
+    if (mapped) {
+      mapEveryBloomFilter();
+    }
+    run("build -o ~/s -n 100k").ok();
+    ByteArrayOutputStream delivered = new ByteArrayOutputStream();
+    OutputStream failing =
+        new OutputStream() {
+          @Override
+          public void write(int value) throws IOException {
+            if (delivered.size() == 200_000) {
+              throw new IOException(failure);
+            }
+            delivered.write(value);
+          }
+        };
+    String input = lines(0, 100_000);
+    Result result =
+        run("dedupe --state ~/s", new ByteArrayInputStream(input.getBytes(UTF_8)), failing);
+    assertThat(result.exit()).isEqualTo(exit);
+    String recorded = run("check ~/s", input).out();
+    assertThat(delivered.toString(UTF_8)).startsWith(recorded);
+    assertThat(recorded.isEmpty()).isEqualTo(!mapped);
+  }
+
+  @Test
+  void keepsWhatWasWrittenBeforeAFaultInTheInput() {
+    Result result = run("dedupe --state ~/s --column id", "id,x\n1,a\n2,b\n\"3,c\n");
+    result.failsSaying("line 4");
+    assertThat(result.out()).isEqualTo("id,x\n1,a\n2,b\n");
+    assertThat(run("dedupe --state ~/s", "1\n2\n3\n").ok()).isEqualTo("3\n");
+  }
+}

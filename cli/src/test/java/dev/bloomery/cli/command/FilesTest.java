@@ -1,0 +1,153 @@
+package dev.bloomery.cli.command;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.bloomery.Keys;
+import dev.bloomery.bloom.BloomFilter;
+import dev.bloomery.bloom.LongBloomFilter;
+import dev.bloomery.bloom.MappedBloomFilter;
+import dev.bloomery.cli.units.Show;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+class FilesTest extends CommandFixture {
+  @Test
+  void checkExitsLikeGrep() {
+    run("build -o ~/f", "a\n@b\n").ok();
+    assertThat(run("check ~/f -k a -k z -k @b")).isEqualTo(new Result(0, "a\n@b\n", ""));
+    assertThat(run("check -k @b ~/f")).isEqualTo(new Result(0, "@b\n", ""));
+    assertThat(run("check ~/f -k z")).isEqualTo(new Result(1, "", ""));
+    assertThat(run("check -vc ~/f", "a\n")).isEqualTo(new Result(1, "0\n", ""));
+    run("check ~/missing -k a").failsSaying("missing: no such file");
+  }
+
+  @Test
+  void sizesAFilterToItsDistinctKeys() {
+    run("build -o ~/once", lines(0, 20_000)).ok();
+    assertThat(info("~/once").get("capacity").getAsLong()).isEqualTo(20_000);
+    run("build -o ~/often", lines(0, 20_000).repeat(5)).ok();
+    assertThat(info("~/often").get("capacity").getAsLong()).isBetween(20_000L, 21_000L);
+  }
+
+  @Test
+  void overwritesOnlyWithForce() {
+    run("build -o ~/f -n 10", "a\n").ok();
+    run("build -o ~/g -n 10", "b\n").ok();
+    run("pack ~/g -o ~/p").ok();
+    for (String line :
+        List.of(
+            "build -o ~/f",
+            "merge -o ~/f ~/g ~/g",
+            "copy ~/g ~/f",
+            "pack ~/g -o ~/f",
+            "unpack ~/p -o ~/f")) {
+      run(line).failsSaying("already exists", "--force");
+    }
+    run("merge --force -o ~/f ~/f ~/g").ok();
+    assertThat(run("check ~/f", "a\nb\nc\n").ok()).isEqualTo("a\nb\n");
+  }
+
+  @Test
+  void badInputLeavesTheOldFilter() {
+    run("build -o ~/f -n 10 --keys long", "1\n").ok();
+    run("build -o ~/f --force --keys long", "2\nx\n").failsSaying("line 2");
+    run("add ~/f", "3\nx\n").failsSaying("line 2");
+    assertThat(run("check ~/f", lines(0, 5)).ok()).isEqualTo("1\n");
+    assertThat(folder.toFile().list()).containsExactly("f");
+  }
+
+  @Test
+  void sharesFilesWithTheLibrary() throws IOException {
+    LongBloomFilter ids = BloomFilter.ofLongs(1000, 1e-9);
+    ids.addAll(IntStream.range(0, 1000).asLongStream().toArray());
+    ids.metadata().put("from", "a \"test\"");
+    ids.save(file("ids"));
+    assertThat(run("check -c ~/ids", lines(0, 2000)).ok()).isEqualTo("1000\n");
+    run("check ~/ids --keys text -k 1").failsSaying("long", "text");
+    assertThat(info("~/ids").getAsJsonObject("metadata").get("from").getAsString())
+        .isEqualTo("a \"test\"");
+    run("build -o ~/words", "żółw\n").ok();
+    assertThat(BloomFilter.load(file("words"), Keys.STRING).mightContain("żółw")).isTrue();
+  }
+
+  @Test
+  void mergingSaysWhatMustBeEqual() {
+    run("build -o ~/a -n 1000").ok();
+    run("build -o ~/b -n 2000").ok();
+    run("build -o ~/c -n 1000 --kind counting").ok();
+    run("merge -o ~/x ~/a ~/b").failsSaying("1000 and 2000", "equal -n and -p");
+    run("merge -o ~/x ~/a ~/c").failsSaying("bloom and counting");
+  }
+
+  @Test
+  void aSeedChangesTheBitsAndIsNeverShown() {
+    run("build -o ~/a -n 100 --seed 987654321", "a\n").ok();
+    run("build -o ~/b -n 100 --seed random", "a\n").ok();
+    run("check ~/b -k a").ok();
+    run("merge -o ~/c ~/a ~/b").failsSaying("differ in seed");
+    assertThat(run("info ~/a").ok()).containsPattern("private seed +yes").doesNotContain("987");
+  }
+
+  @Test
+  void warnsOfTheRealRateOverCapacity() {
+    Result built = run("build -o ~/f -n 1000 -p 1%", lines(0, 3000));
+    double rate = info("~/f").get("current_rate").getAsDouble();
+    built.warnsSaying("over its capacity of 1,000 keys", Show.rate(rate));
+    int hits = Integer.parseInt(run("check -c ~/f", lines(10_000, 30_000)).ok().strip());
+    assertThat(hits / 20_000.0).isBetween(0.8 * rate, 1.2 * rate);
+  }
+
+  @Test
+  void aMappedFileEndsUpLikeOneOnTheHeap() throws IOException {
+    run("build -o ~/heap -n 100k", lines(0, 100)).ok();
+    run("copy ~/heap ~/mapped").ok();
+    run("add ~/heap", lines(100, 200)).ok();
+    mapEveryBloomFilter();
+    run("add ~/mapped", lines(100, 200)).ok();
+    assertThat(file("mapped")).hasSameBinaryContentAs(file("heap"));
+    assertThat(run("check ~/mapped", lines(0, 300)).ok()).isEqualTo(lines(0, 200));
+    damage("mapped");
+    for (String line : List.of("check ~/mapped", "add ~/mapped", "dedupe --state ~/mapped")) {
+      Result result = run(line, "1000\n");
+      result.failsSaying("damaged");
+      assertThat(result.out()).isEmpty();
+    }
+  }
+
+  @Test
+  void aBusyFileCanBeReadButNotWritten() throws IOException {
+    environment.put("BLOOMERY_LOCK_WAIT", "50ms");
+    try (MappedBloomFilter<String> writer =
+        MappedBloomFilter.create(file("f"), Keys.STRING, 1000, 1e-6)) {
+      writer.add("a");
+      run("add ~/f -k b").failsSaying("another writer");
+      run("check ~/f", "a\n").warnsSaying("cannot be checked");
+      assertThat(run("verify ~/f").out()).contains("checksum stale");
+    }
+  }
+
+  @Test
+  void packsWithinABudgetAndSendsChanges() throws IOException {
+    run("build -o ~/v1 -n 10k --transmit 10kB", lines(0, 9900)).ok();
+    run("copy ~/v1 ~/v2").ok();
+    run("add ~/v2", lines(9900, 10_000)).ok();
+    run("pack ~/v2 -o ~/whole").ok();
+    run("pack ~/v2 --since ~/v1 -o ~/delta").ok();
+    assertThat(Files.size(file("v2"))).isGreaterThan(15_000);
+    assertThat(Files.size(file("whole"))).isLessThanOrEqualTo(10_000);
+    assertThat(Files.size(file("delta"))).isLessThan(1000);
+    run("unpack ~/whole -o ~/a").ok();
+    run("unpack ~/delta --base ~/v1 -o ~/b").ok();
+    assertThat(List.of(file("a"), file("b")))
+        .allSatisfy(restored -> assertThat(restored).hasSameBinaryContentAs(file("v2")));
+    assertThat(info("~/delta").get("delta").getAsBoolean()).isTrue();
+    run("verify ~/delta").ok();
+    run("unpack ~/delta -o ~/c").failsSaying("--base");
+    run("unpack ~/delta --base ~/v2 -o ~/c").failsSaying("base");
+    run("unpack ~/v1 -o ~/c").failsSaying("not a packed filter");
+    run("check ~/whole -k 1").failsSaying("unpack");
+  }
+}

@@ -1,0 +1,133 @@
+package dev.bloomery.cli.command;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.bloomery.cli.store.Ability;
+import dev.bloomery.cli.store.Kind;
+import java.io.IOException;
+import java.nio.file.Files;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+class KindsTest extends CommandFixture {
+  private void build(Kind kind, String name, String keys) {
+    run("build -n 3000 --kind " + kind + " -o ~/" + name, keys).ok();
+  }
+
+  private static void refusesNaming(Result result, Kind kind, String ableKind) {
+    Kind stored = kind == Kind.CLASSIC ? Kind.BLOOM : kind;
+    result.failsSaying("a " + stored + " filter cannot", "the kinds that can", ableKind);
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void buildsChecksDescribesAndCopies(Kind kind) throws IOException {
+    build(kind, "f", lines(0, 1000));
+    assertThat(run("check ~/f", lines(500, 1500)).ok()).isEqualTo(lines(500, 1000));
+    assertThat(run("check -v ~/f", lines(500, 1500)).ok()).isEqualTo(lines(1000, 1500));
+    assertThat(info("~/f").get("kind").getAsString()).isEqualTo(kind.toString());
+    assertThat(info("~/f").get("estimated_keys").getAsLong()).isBetween(950L, 1050L);
+    assertThat(run("verify ~/f").ok()).endsWith(": ok\n");
+    run("copy ~/f ~/g").ok();
+    assertThat(file("g")).hasSameBinaryContentAs(file("f"));
+    damage("f");
+    run("check ~/f -k 1").failsSaying("damaged");
+    run("verify ~/f").failsSaying("damaged");
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = "WINDOW", mode = EnumSource.Mode.EXCLUDE)
+  void buildsWithoutACapacityEvenFromRepeatsOrNothing(Kind kind) {
+    run("build -o ~/f --kind " + kind, lines(0, 2000).repeat(10)).ok();
+    assertThat(run("check -c ~/f", lines(0, 4000)).ok()).isEqualTo("2000\n");
+    run("build -o ~/empty --kind " + kind).ok();
+    assertThat(run("check ~/empty -k 1").exit()).isEqualTo(1);
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void addsOrNamesTheKindsThatCan(Kind kind) {
+    build(kind, "f", "1\n");
+    Result result = run("add ~/f -k 2");
+    if (kind == Kind.FUSE) {
+      refusesNaming(result, kind, "bloom");
+    } else {
+      result.ok();
+      assertThat(run("check ~/f", lines(0, 4)).ok()).isEqualTo("1\n2\n");
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void removesOrNamesTheKindsThatCan(Kind kind) {
+    build(kind, "f", lines(0, 100));
+    Result result = run("remove ~/f", lines(50, 103));
+    if (kind.can(Ability.REMOVE)) {
+      result.warnsSaying("3 keys");
+      assertThat(run("check ~/f", lines(0, 100)).ok()).isEqualTo(lines(0, 50));
+    } else {
+      refusesNaming(result, kind, "cuckoo");
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void countsOrNamesTheKindsThatCan(Kind kind) {
+    build(kind, "f", "1\n".repeat(300) + "2\n");
+    Result result = run("count ~/f", "1\n2\n3\n");
+    if (kind.can(Ability.COUNT)) {
+      assertThat(result.ok()).isEqualTo("300\t1\n1\t2\n0\t3\n");
+    } else {
+      refusesNaming(result, kind, "spectral");
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void mergesOrNamesTheKindsThatCan(Kind kind) {
+    build(kind, "a", lines(0, 100));
+    build(kind, "b", lines(100, 200));
+    Result result = run("merge -o ~/c ~/a ~/b");
+    if (kind.can(Ability.MERGE)) {
+      result.ok();
+      assertThat(run("check ~/c", lines(0, 300)).ok()).isEqualTo(lines(0, 200));
+    } else {
+      refusesNaming(result, kind, "counting");
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void holdsTheStateOfDedupeOrNamesTheKindsThatCan(Kind kind) {
+    build(kind, "f", "1\n");
+    Result result = run("dedupe --state ~/f", "1\n2\n2\n");
+    if (kind.can(Ability.DEDUPE)) {
+      assertThat(result.ok()).isEqualTo("2\n");
+    } else {
+      refusesNaming(result, kind, "scalable");
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = "BITMAP", mode = EnumSource.Mode.EXCLUDE)
+  void fillsAMemoryBudget(Kind kind) {
+    run("build -o ~/f -n 10k --memory 100kB --kind " + kind, lines(0, 10_000)).ok();
+    assertThat(info("~/f").get("bytes").getAsLong()).isBetween(50_000L, 100_000L);
+  }
+
+  @Test
+  void aFullFilterNamesTheLineAndStaysAsItWas() throws IOException {
+    run("build -o ~/f --kind cuckoo -n 100", "a\n").ok();
+    byte[] before = Files.readAllBytes(file("f"));
+    run("add ~/f", lines(0, 5000)).failsSaying("line", "full", "-n");
+    assertThat(file("f")).hasBinaryContent(before);
+  }
+
+  @Test
+  void aBitmapTakesOnlyNumbers() {
+    run("build -o ~/f --kind bitmap --keys text").failsSaying("long");
+    run("build -o ~/f --kind bitmap", "-1\n").failsSaying("-1");
+    assertThat(folder).isEmptyDirectory();
+  }
+}
