@@ -1,0 +1,95 @@
+package dev.bloomery.benchmarks.report;
+
+import dev.bloomery.benchmarks.jmh.Adds;
+import dev.bloomery.benchmarks.jmh.Lookups;
+import dev.bloomery.benchmarks.subjects.Contender;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import org.openjdk.jmh.annotations.Mode;
+import org.openjdk.jmh.results.Result;
+import org.openjdk.jmh.results.RunResult;
+import org.openjdk.jmh.runner.Runner;
+import org.openjdk.jmh.runner.RunnerException;
+import org.openjdk.jmh.runner.options.ChainedOptionsBuilder;
+import org.openjdk.jmh.runner.options.OptionsBuilder;
+import org.openjdk.jmh.runner.options.TimeValue;
+import org.openjdk.jmh.runner.options.VerboseMode;
+
+/** Runs JMH benchmarks on one JVM setup, each in a fresh process and only once. */
+final class Jvm {
+  private static final TimeValue ITERATION = TimeValue.milliseconds(400);
+
+  /** The median time for a key, and for lookups the filter's measured rate and size. */
+  record Timing(double nanos, double rate, double bitsPerKey) {}
+
+  private record Trial(Class<?> benchmark, Map<String, Object> parameters) {}
+
+  private final Path java;
+  private final int threads;
+  private final List<String> options =
+      new ArrayList<>(List.of("-Xms4g", "-Xmx4g", "--add-modules=jdk.incubator.vector"));
+  private final Map<Trial, Timing> timings = new HashMap<>();
+
+  Jvm(String home, int threads, String... extraOptions) {
+    this.java = Path.of(home, "bin", "java");
+    this.threads = threads;
+    options.addAll(List.of(extraOptions));
+  }
+
+  /** Returns the JVM that runs the report, with the module that DataSketches needs on JDK 17. */
+  static Jvm standard() {
+    return new Jvm(System.getProperty("java.home"), 1, "--add-modules=jdk.incubator.foreign");
+  }
+
+  Timing lookup(Contender contender, long keys, double rate) {
+    return time(Lookups.class, Map.of("contender", contender, "keys", keys, "rate", rate));
+  }
+
+  Timing add(Contender contender, long keys, double rate) {
+    return time(Adds.class, Map.of("contender", contender, "keys", keys, "rate", rate));
+  }
+
+  Timing time(Class<?> benchmark, Map<String, Object> parameters) {
+    return timings.computeIfAbsent(new Trial(benchmark, parameters), this::run);
+  }
+
+  private Timing run(Trial trial) {
+    ChainedOptionsBuilder settings =
+        new OptionsBuilder()
+            .include(trial.benchmark.getName() + "\\.")
+            .jvm(java.toString())
+            .jvmArgs(options.toArray(String[]::new))
+            .forks(1)
+            .threads(threads)
+            .mode(Mode.AverageTime)
+            .timeUnit(TimeUnit.NANOSECONDS)
+            .warmupIterations(4)
+            .warmupTime(ITERATION)
+            .measurementIterations(5)
+            .measurementTime(ITERATION)
+            .shouldFailOnError(true)
+            .verbosity(VerboseMode.SILENT);
+    trial.parameters.forEach((name, value) -> settings.param(name, value.toString()));
+    try {
+      RunResult result = new Runner(settings.build()).runSingle();
+      Timing timing =
+          new Timing(
+              result.getPrimaryResult().getStatistics().getPercentile(50) / threads,
+              counter(result, "measuredRate") / threads,
+              counter(result, "bitsPerKey") / threads);
+      System.err.println(trial.benchmark.getSimpleName() + trial.parameters + " " + timing);
+      return timing;
+    } catch (RunnerException e) {
+      throw new IllegalStateException(trial + " failed", e);
+    }
+  }
+
+  private static double counter(RunResult result, String name) {
+    Result<?> counter = result.getSecondaryResults().get(name);
+    return counter == null ? Double.NaN : counter.getStatistics().getMax();
+  }
+}

@@ -1,0 +1,172 @@
+package dev.bloomery.benchmarks.subjects;
+
+import dev.bloomery.AddableFilter;
+import dev.bloomery.AddableHashedFilter;
+import dev.bloomery.HashedFilter;
+import dev.bloomery.Keys;
+import dev.bloomery.benchmarks.subjects.Subject.Singles;
+import dev.bloomery.bitmap.Bitmap;
+import dev.bloomery.bloom.BloomFilter;
+import dev.bloomery.bloom.LongBloomFilter;
+import dev.bloomery.bloom.MappedBloomFilter;
+import dev.bloomery.fuse.FuseFilter;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.function.Function;
+
+/** Bloomery's filters as subjects. Hashing a key is always part of the work that is timed. */
+public final class Ours {
+  private Ours() {}
+
+  /** Drives a filter through its batches of longs. */
+  public static Subject batches(LongBloomFilter filter) {
+    return new Subject() {
+      @Override
+      public void add(long key) {
+        filter.add(key);
+      }
+
+      @Override
+      public boolean contains(long key) {
+        return filter.mightContain(key);
+      }
+
+      @Override
+      public void addAll(long[] keys, int from, int to) {
+        filter.addAll(keys, from, to);
+      }
+
+      @Override
+      public void containsEach(long[] keys, int from, int to, boolean[] answers) {
+        filter.mightContainEach(keys, from, to, answers);
+      }
+
+      @Override
+      public long bits() {
+        return filter.plan().bits();
+      }
+    };
+  }
+
+  /** Drives any kind through its batches of hashes. */
+  public static Subject hashBatches(HashedFilter<Long> filter) {
+    return new HashBatches(filter);
+  }
+
+  /** Drives an empty bitmap, whose size is only known once it is filled. */
+  public static Subject bitmap() {
+    Bitmap bitmap = new Bitmap();
+    return new Subject() {
+      @Override
+      public void add(long key) {
+        bitmap.set(key);
+      }
+
+      @Override
+      public boolean contains(long key) {
+        return bitmap.get(key);
+      }
+
+      @Override
+      public long bits() {
+        return bitmap.stats().bits();
+      }
+    };
+  }
+
+  static Subject singles(LongBloomFilter filter) {
+    return new Singles(filter::add, filter::mightContain, filter.plan().bits());
+  }
+
+  static Subject boxed(AddableFilter<Long> filter) {
+    return new Singles(filter::add, filter::mightContain, filter.stats().bits());
+  }
+
+  static Subject hashSingles(HashedFilter<Long> filter) {
+    Keys<Long> keys = filter.keys();
+    return new Singles(
+        filter instanceof AddableHashedFilter<Long> addable
+            ? key -> addable.addHash(keys.hashLong(key))
+            : Deferred::refuse,
+        key -> filter.mightContainHash(keys.hashLong(key)),
+        filter.stats().bits());
+  }
+
+  /** Must come before the JVM's first filter, which is when the kernel is chosen. */
+  static Subject scalarBatches(long capacity, double rate) {
+    System.setProperty("bloomery.vector", "false");
+    return batches(BloomFilter.ofLongs(capacity, rate));
+  }
+
+  public static Subject mappedBatches(long capacity, double rate) {
+    try {
+      Path folder = Files.createTempDirectory("bloomery");
+      Path path = folder.resolve("filter");
+      folder.toFile().deleteOnExit();
+      path.toFile().deleteOnExit();
+      folder.resolve("filter.lock").toFile().deleteOnExit();
+      return hashBatches(MappedBloomFilter.create(path, Keys.LONG, capacity, rate));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  static Subject fuse(long capacity, double rate, Function<HashedFilter<Long>, Subject> driver) {
+    return new Deferred(
+        capacity,
+        keys -> {
+          Keys.LONG.hashLongs(keys, keys.length);
+          return driver.apply(FuseFilter.buildFromHashes(Keys.LONG, keys, rate));
+        });
+  }
+
+  private static final class HashBatches implements Subject {
+    private final HashedFilter<Long> filter;
+    private final long[] hashes = new long[2048];
+    private final boolean[] outcomes = new boolean[hashes.length];
+
+    HashBatches(HashedFilter<Long> filter) {
+      this.filter = filter;
+    }
+
+    @Override
+    public void add(long key) {
+      addAll(new long[] {key}, 0, 1);
+    }
+
+    @Override
+    public boolean contains(long key) {
+      return filter.mightContain(key);
+    }
+
+    @Override
+    public void addAll(long[] keys, int from, int to) {
+      for (int at = from; at < to; at += hashes.length) {
+        ((AddableHashedFilter<Long>) filter).addEachHash(hashes, 0, hash(keys, at, to), outcomes);
+      }
+    }
+
+    @Override
+    public void containsEach(long[] keys, int from, int to, boolean[] answers) {
+      for (int at = from; at < to; at += hashes.length) {
+        int count = hash(keys, at, to);
+        filter.mightContainEachHash(hashes, 0, count, outcomes);
+        System.arraycopy(outcomes, 0, answers, at, count);
+      }
+    }
+
+    private int hash(long[] keys, int from, int to) {
+      int count = Math.min(hashes.length, to - from);
+      System.arraycopy(keys, from, hashes, 0, count);
+      filter.keys().hashLongs(hashes, count);
+      return count;
+    }
+
+    @Override
+    public long bits() {
+      return filter.stats().bits();
+    }
+  }
+}
