@@ -27,8 +27,8 @@ final class Networks {
       byte[] address = Addresses.parseAsWritten(text.substring(0, slash));
       add(entries, address, prefixLength(Text.trim(text.substring(slash + 1)), address, text));
     } else if (dash >= 0 && Addresses.tryParse(Text.trim(text.substring(dash + 1))) != null) {
-      byte[] first = Addresses.parse(text.substring(0, dash));
-      byte[] last = Addresses.parse(text.substring(dash + 1));
+      byte[] first = Addresses.parseAsWritten(text.substring(0, dash));
+      byte[] last = Addresses.parseAsWritten(text.substring(dash + 1));
       addRange(entries, first, last, text);
     } else {
       byte[] address = Addresses.parse(text);

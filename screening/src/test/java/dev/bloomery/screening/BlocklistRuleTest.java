@@ -51,6 +51,8 @@ class BlocklistRuleTest {
           IP => 0.0.0.0/0 => 203.0.113.1 => 2001:db8::1
           IP => 0.0.0.0-255.255.255.255 => 203.0.113.1 => ::1
           IP => ::/0 => fe80::1 => 192.0.2.1
+          IP => ::-::ffff:ffff:ffff => ::1 => 192.0.2.1
+          IP => ::ffff:192.0.2.1-::ffff:192.0.2.9 => 192.0.2.9 => 192.0.2.10
           IP => ::/8 => ::1 => 192.0.2.1
           """)
   void aLineCoversOneValueAndNotItsNeighbour(
