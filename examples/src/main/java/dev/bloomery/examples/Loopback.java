@@ -6,6 +6,7 @@ import com.sun.net.httpserver.Filter;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URI;
 import java.net.http.HttpClient;
@@ -22,7 +23,8 @@ final class Loopback implements AutoCloseable {
 
   /** Serves the text that {@code pages} gives for each path. */
   Loopback(UnaryOperator<String> pages, Filter... filters) throws IOException {
-    server = HttpServer.create(new InetSocketAddress("127.0.0.1", 0), 0);
+    InetAddress loopback = InetAddress.getByAddress(new byte[] {127, 0, 0, 1});
+    server = HttpServer.create(new InetSocketAddress(loopback, 0), 0);
     server
         .createContext("/", call -> reply(call, 200, pages.apply(call.getRequestURI().getPath())))
         .getFilters()
