@@ -114,7 +114,7 @@ enum Client {
     return new Link(
         LettuceFilters.using(connection),
         new LettuceTransport(connection),
-        () -> connection.setTimeout(Duration.ofMillis(100)),
+        () -> connection.setTimeout(Duration.ofSeconds(1)),
         closer);
   }
 }

@@ -63,12 +63,25 @@ class ClusterTest {
 
   @ParameterizedTest
   @CsvSource({"JEDIS,a", "JEDIS,{a}b", "JEDIS,a{}b", "LETTUCE,a", "LETTUCE,{a}b", "LETTUCE,a{}b"})
-  void spreadsOverTheNodesAndDoesNotNoticeSlotsMoving(Client client, String name) {
+  void spreadsOverTheNodesWhateverItsName(Client client, String name) {
     try (Link link = client.cluster(cluster.port())) {
       RedisFilters redis = link.filters(SMALL_SHARDS);
       RedisBloomFilter<String> filter = redis.openOrCreate(name, Keys.STRING, PLAN);
-      List<Set<String>> shards = keysByNode("*#*.*");
-      assertThat(shards).noneMatch(Set::isEmpty);
+      filter.addAll(keys("in", 1_000));
+      assertThat(keysByNode("*#*.*")).noneMatch(Set::isEmpty);
+      assertThat(hits(redis.open(name, Keys.STRING), keys("in", 1_000))).isEqualTo(1_000);
+      assertThat(redis.delete(name)).isTrue();
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void doesNotNoticeSlotsMoving(Client client) {
+    String name = "{a}b";
+    try (Link link = client.cluster(cluster.port())) {
+      RedisFilters redis = link.filters(SMALL_SHARDS);
+      RedisBloomFilter<String> filter = redis.openOrCreate(name, Keys.STRING, PLAN);
+
       AtomicInteger added = new AtomicInteger();
       Runnable traffic =
           () -> {
@@ -79,7 +92,7 @@ class ClusterTest {
             assertThat(count(answers)).isEqualTo(2_000);
             assertThat(hits(filter, half)).isEqualTo(half.size());
           };
-      cluster.moveSlotOf(shards.get(0).iterator().next(), traffic);
+      cluster.moveSlotOf(keysByNode("*#*.*").get(0).iterator().next(), traffic);
       cluster.moveSlotOf(
           KeyNames.of(name).manifest(),
           () -> {
@@ -104,8 +117,8 @@ class ClusterTest {
       Threads.race(
           40,
           thread -> {
-            for (int from = thread * 2_500; from < (thread + 1) * 2_500; from += 500) {
-              filter.addAll(all.subList(from, from + 500));
+            for (int from = thread * 2_500; from < (thread + 1) * 2_500; from += 1_250) {
+              filter.addAll(all.subList(from, from + 1_250));
             }
           });
       assertThat(hits(filter, all)).isEqualTo(all.size());

@@ -39,6 +39,11 @@ public final class LossyProxy implements AutoCloseable {
   private void accept() throws IOException {
     while (true) {
       Socket client = listener.accept();
+      if (listener.isClosed()) {
+        // A blocked accept can still take a connection just after the listener was closed.
+        client.close();
+        return;
+      }
       Socket upstream = new Socket(InetAddress.getLoopbackAddress(), server.port());
       AtomicReference<Runnable> doom = new AtomicReference<>();
       inBackground(() -> relay(client, upstream, chunk -> passRequest(chunk, doom)));
