@@ -56,7 +56,7 @@ final class Build implements Job {
 
   @Override
   public int run(Console console) throws IOException {
-    VectorPath.considerCapacity(sizing.capacity);
+    VectorPath.choose(sizing.capacity, files);
     Input input = rows.input(List.of(), files, console);
     try (Place place = foreign.place(target.name, console)) {
       Design design = place.design(sizing.kind(kind));

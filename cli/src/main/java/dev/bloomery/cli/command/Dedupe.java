@@ -58,7 +58,7 @@ final class Dedupe implements Job {
 
   @Override
   public int run(Console console) throws IOException {
-    VectorPath.considerCapacity(sizing.capacity);
+    VectorPath.choose(sizing.capacity, files);
     Input input = rows.input(List.of(), files, console);
     try (Place place = state == null ? null : Place.named(state, null, null, console)) {
       Stored stored = place != null && place.claim() ? resume(place) : start(place);

@@ -28,6 +28,7 @@ abstract class KeyedJob implements Job {
 
   @Override
   public final int run(Console console) throws IOException {
+    VectorPath.choose(null, files);
     Input input = rows.input(keys, files, console);
     try (Place place = foreign.place(filter, console)) {
       return run(input, place, console);

@@ -40,14 +40,13 @@ final class Rows {
     return keys == null ? formatFor(stored.design(), Use.LIST) : options.storedFormat(keys.id());
   }
 
-  /** Returns the rows of keys given as arguments, and of files. Call it before opening a filter. */
+  /** Returns the rows of keys given as arguments, and of files. */
   Input input(List<String> keys, List<String> files, Console console) {
     for (String key : keys) {
       if (key.indexOf('\uFFFD') >= 0) {
         throw new IllegalArgumentException("-k must be UTF-8; give other bytes on standard input");
       }
     }
-    VectorPath.considerFiles(files);
     return options.keysAndFiles(keys, files, console.in(), console::warn);
   }
 }

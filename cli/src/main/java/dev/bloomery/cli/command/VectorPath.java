@@ -10,23 +10,21 @@ import org.jspecify.annotations.Nullable;
  * The library decides when its first filter is made, so this must come before.
  */
 final class VectorPath {
+  private static final String SWITCH = "bloomery.vector";
   private static final long WORTHWHILE_KEYS = 100_000_000;
   private static final long WORTHWHILE_BYTES = 4L << 30;
 
   private VectorPath() {}
 
-  static void considerCapacity(@Nullable Long capacity) {
-    if (capacity != null && capacity >= WORTHWHILE_KEYS) {
-      turnOn();
-    }
-  }
-
-  static void considerFiles(List<String> names) {
+  static void choose(@Nullable Long capacity, List<String> files) {
     long bytes = 0;
-    for (String name : names) {
+    for (String name : files) {
       bytes += new File(name).length();
     }
-    if (bytes >= WORTHWHILE_BYTES || Boolean.getBoolean("bloomery.vector")) {
+    boolean pays = bytes >= WORTHWHILE_BYTES || (capacity != null && capacity >= WORTHWHILE_KEYS);
+    // Saying no also spares the library a search of every jar for the module's classes.
+    System.getProperties().putIfAbsent(SWITCH, Boolean.toString(pays));
+    if (Boolean.getBoolean(SWITCH)) {
       turnOn();
     }
   }

@@ -6,12 +6,16 @@ import dev.bloomery.Keys;
 import dev.bloomery.bloom.BloomFilter;
 import dev.bloomery.bloom.LongBloomFilter;
 import dev.bloomery.bloom.MappedBloomFilter;
+import dev.bloomery.cli.store.Kind;
 import dev.bloomery.cli.units.Show;
+import dev.bloomery.file.FilterFiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 class FilesTest extends CommandFixture {
   @Test
@@ -71,6 +75,15 @@ class FilesTest extends CommandFixture {
         .isEqualTo("a \"test\"");
     run("build -o ~/words", "żółw\n").ok();
     assertThat(BloomFilter.load(file("words"), Keys.STRING).mightContain("żółw")).isTrue();
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"BLOOM", "D_LEFT", "CUCKOO", "FUSE"})
+  void aBlocklistShowsTheRateOfAWholeLookup(Kind kind) throws IOException {
+    run("build -o ~/f --keys ip --kind " + kind, "# ranges\n192.0.2.0/25\n").ok();
+    assertThat(run("check ~/f", "192.0.2.7\n192.0.2.200\n").ok()).isEqualTo("192.0.2.7\n");
+    assertThat(info("~/f").get("rate").getAsDouble()).isEqualTo(1e-9);
+    assertThat(FilterFiles.readHeader(file("f")).rate()).isLessThan(1e-10);
   }
 
   @Test
