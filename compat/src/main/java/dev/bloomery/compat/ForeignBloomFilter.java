@@ -17,8 +17,9 @@ import java.util.function.LongPredicate;
  * racing to add one key at most one is told that it is new.
  *
  * <p>It is sized as its own system would size it, so the rate asked for is an aim and no ceiling.
- * {@link #stats()} gives the rate to expect. No format records a capacity, so a loaded filter
- * reports the highest one that its shape is likely to have been made for.
+ * {@link #stats()} gives the rate of that size under ideal hashing, which double hashing falls
+ * short of below about 1/m. No format records a capacity, so a loaded filter reports the highest
+ * one that its shape is likely to have been made for.
  *
  * @param <K> the type of the keys, of which only the {@linkplain Keys#encode encoding} is used
  */

@@ -137,13 +137,17 @@ final class Source {
       position += bytes;
       Arrays.fill(chunk, bytes, chunk.length, (byte) 0);
       if (padding + done + words > page.length) {
-        long room = size == UNKNOWN ? Math.min(count, 4L * (done + words)) : count;
-        page = Arrays.copyOf(page, padding + (int) room);
+        page = Arrays.copyOf(page, padding + (size == UNKNOWN ? step(done + words, count) : count));
       }
       ByteBuffer.wrap(chunk).order(order).asLongBuffer().get(page, padding + done, words);
       done += words;
     }
     return page;
+  }
+
+  /** Grows by fractions of the total, so that the last copy needs an eighth more, not double. */
+  private static int step(int needed, int total) {
+    return total / 8 < needed ? total : step(needed, total / 8);
   }
 
   private <F> F parse(String format, Parser<F> parser) throws IOException {

@@ -5,10 +5,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
+import dev.bloomery.AddableFilter;
 import dev.bloomery.Keys;
+import dev.bloomery.bloom.BloomFilter;
+import dev.bloomery.bloom.BloomPlan;
 import java.nio.ByteBuffer;
 import java.util.BitSet;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class TextbookFilterTest {
@@ -56,6 +60,21 @@ class TextbookFilterTest {
     assertThatIllegalArgumentException()
         .isThrownBy(() -> TextbookFilter.exact(Keys.STRING, 64, List.of()))
         .withMessageContaining("hashes");
+  }
+
+  /** The figures in docs/migrating.md. A flawless hash would give bloomx 19 false positives. */
+  @Test
+  void errsFarMoreThanTheDefaultFilterOnShortIds() {
+    assertThat(falsePositives(TextbookFilter.bloomx(Keys.STRING))).isEqualTo(1_540);
+    BloomPlan sameSize = BloomPlan.forMemory(1_000_000, 4 << 20);
+    assertThat(falsePositives(BloomFilter.create(Keys.STRING, sameSize))).isLessThan(5);
+  }
+
+  private static long falsePositives(AddableFilter<String> filter) {
+    IntStream.range(0, 1_000_000).forEach(i -> filter.add(Integer.toString(2 * i, 36)));
+    return IntStream.range(0, 1_000_000)
+        .filter(i -> filter.mightContain(Integer.toString(2 * i + 1, 36)))
+        .count();
   }
 
   private static BitSet setBits(TextbookFilter<?> filter) {
