@@ -25,6 +25,11 @@ public final class Main {
             new FileOutputStream(FileDescriptor.out),
             new FileOutputStream(FileDescriptor.err),
             System.getenv());
-    System.exit(Bloomery.run(console, arguments));
+    int code = Bloomery.run(console, arguments);
+    if (Bloomery.isPlainCheck(arguments)) {
+      // From JDK 21, an orderly exit sets up logging first, which takes a third of such a run.
+      Runtime.getRuntime().halt(code);
+    }
+    System.exit(code);
   }
 }

@@ -30,6 +30,11 @@ public final class Bloomery {
     }
   }
 
+  /** Returns whether this is {@code check FILTER -k KEY...}, which leaves nothing to clear up. */
+  public static boolean isPlainCheck(String... arguments) {
+    return Check.ofPlainKeys(arguments) != null;
+  }
+
   private static String describe(Throwable failure) {
     if (failure instanceof UncheckedIOException wrapper && wrapper.getCause() != null) {
       return describe(wrapper.getCause());
