@@ -42,11 +42,20 @@ class ArchiveIT {
   }
 
   @Test
-  void runsThroughALinkAndArchivesItsClasses() throws Exception {
+  void runsThroughALink() throws Exception {
     assertThat(shell("bloomery --version")).matches("bloomery \\d+\\.\\d+\\.\\d+\\S*\n");
-    assertThat(shell("BLOOMERY_OPTS=-Xlog:class+load bloomery --version"))
-        .contains("dev.bloomery.cli.Main source: shared objects file");
     assertThat(shell("ls 'odd folder'/*")).isEqualTo("LICENSE\nbin\ncompletion\nlib\n");
+  }
+
+  @Test
+  void startsFromArchivedClassesAlsoAfterAMove() throws Exception {
+    String script =
+        """
+        bloomery --version >/dev/null
+        cp -RPp 'odd folder'/* moved
+        BLOOMERY_OPTS=-Xlog:class+load moved/bin/bloomery --version | grep 'cli.Main '
+        """;
+    assertThat(shell(script)).contains("source: shared objects file");
   }
 
   @Test

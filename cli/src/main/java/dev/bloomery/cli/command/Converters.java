@@ -4,6 +4,7 @@ import dev.bloomery.cli.units.Parse;
 import dev.bloomery.cli.units.Show;
 import dev.bloomery.cli.units.Span;
 import java.util.List;
+import java.util.function.Function;
 import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.TypeConversionException;
 
@@ -11,13 +12,17 @@ import picocli.CommandLine.TypeConversionException;
 final class Converters {
   private Converters() {}
 
-  private abstract static class Reading<T> implements ITypeConverter<T> {
-    abstract T read(String text);
+  private static class Reading<T> implements ITypeConverter<T> {
+    private final Function<String, T> reader;
+
+    Reading(Function<String, T> reader) {
+      this.reader = reader;
+    }
 
     @Override
     public final T convert(String text) {
       try {
-        return read(text);
+        return reader.apply(text);
       } catch (IllegalArgumentException refusal) {
         throw new TypeConversionException(refusal.getMessage());
       }
@@ -25,57 +30,47 @@ final class Converters {
   }
 
   static final class KeyCount extends Reading<Long> {
-    @Override
-    Long read(String text) {
-      return Parse.count(text);
+    KeyCount() {
+      super(Parse::count);
     }
   }
 
   static final class Rate extends Reading<Double> {
-    @Override
-    Double read(String text) {
-      return Parse.rate(text);
+    Rate() {
+      super(Parse::rate);
     }
   }
 
   static final class Bytes extends Reading<Long> {
-    @Override
-    Long read(String text) {
-      return Parse.size(text);
+    Bytes() {
+      super(Parse::size);
     }
   }
 
   static final class Window extends Reading<Span> {
-    @Override
-    Span read(String text) {
-      return Parse.span(text);
+    Window() {
+      super(Parse::span);
     }
   }
 
   static final class Seed extends Reading<Long> {
-    @Override
-    Long read(String text) {
-      return Parse.seed(text);
+    Seed() {
+      super(Parse::seed);
     }
   }
 
-  /** Finds the value that prints as the text, in any letter case. */
-  static final class Named<T> extends Reading<T> {
-    private final List<T> values;
+  /** Returns a converter to the value that prints as the text, in any letter case. */
+  static <T> ITypeConverter<T> byName(T[] values) {
+    return new Reading<>(text -> find(List.of(values), text));
+  }
 
-    Named(T[] values) {
-      this.values = List.of(values);
-    }
-
-    @Override
-    T read(String text) {
-      for (T value : values) {
-        if (value.toString().equalsIgnoreCase(text.replace('_', '-'))) {
-          return value;
-        }
+  private static <T> T find(List<T> values, String text) {
+    for (T value : values) {
+      if (value.toString().equalsIgnoreCase(text.replace('_', '-'))) {
+        return value;
       }
-      throw new IllegalArgumentException(
-          "expected " + Show.list(values, "or") + ", got '" + text + "'");
     }
+    throw new IllegalArgumentException(
+        "expected " + Show.list(values, "or") + ", got '" + text + "'");
   }
 }

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Help;
 import picocli.CommandLine.Model.CommandSpec;
@@ -15,7 +16,6 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ParseResult;
 import picocli.CommandLine.UnmatchedArgumentException;
-import picocli.CommandLine;
 
 /** Turns arguments into a job. */
 @Command(
@@ -91,8 +91,8 @@ final class Grammar {
     (named.isEmpty() ? all : named).forEach(job -> root.addSubcommand(withHelp(job)));
     // A key may well start with an @.
     return root.setExpandAtFiles(false)
-        .registerConverter(Kind.class, new Converters.Named<>(Kind.values()))
-        .registerConverter(Format.class, new Converters.Named<>(Format.values()));
+        .registerConverter(Kind.class, Converters.byName(Kind.values()))
+        .registerConverter(Format.class, Converters.byName(Format.values()));
   }
 
   private static CommandLine withHelp(Object command) {
