@@ -23,6 +23,7 @@ final class Batcher {
   private final KeyList fields = new KeyList();
   private final Tally invalid = new Tally();
   private final Tally uneven = new Tally();
+  private final Tally doubtful = new Tally();
   private String source = "";
   private byte[] text = {};
   private boolean sawBlank;
@@ -113,6 +114,11 @@ final class Batcher {
     uneven.count(() -> Source.place(source, line) + ": " + problem.get());
   }
 
+  /** Notes a row that was taken for a header only because it came first. */
+  void doubtfulHeader(long line) {
+    doubtful.count(() -> Source.place(source, line));
+  }
+
   /** Takes a table's header, which is left out if the table before it had the same names. */
   void header(byte[] bytes, List<String> names) {
     if (!names.equals(lastHeader)) {
@@ -136,6 +142,8 @@ final class Batcher {
           case DEDUPE -> "kept %s line%s with an invalid key";
         });
     uneven.report(warnings, "the cells of %s row%s may have shifted");
+    doubtful.report(
+        warnings, "took %s row%s for a header and not a key; give --header or --no-header");
   }
 
   private void add(int from, int to, long line) throws IOException {

@@ -20,8 +20,9 @@ import java.util.stream.IntStream;
  * their width, and the first row of the table is a header unless it looks like data.
  *
  * @param first the header, or without one the first row; what lies above it is a title
+ * @param doubtful whether the header looks like every other row, and so may be data
  */
-record TableLayout(Csv csv, Row first, boolean hasHeader) {
+record TableLayout(Csv csv, Row first, boolean hasHeader, boolean doubtful) {
 
   /** Returns the layout that has the user's columns, given a sample for each delimiter. */
   static Optional<TableLayout> find(List<TableSample> samples, TableSettings settings) {
@@ -32,10 +33,8 @@ record TableLayout(Csv csv, Row first, boolean hasHeader) {
     if (layout == null || !has(layout.first, settings.columns())) {
       return Optional.empty();
     }
-    boolean headed =
-        layout.hasHeader
-            || settings.columns().stream().anyMatch(column -> isName(column, layout.first));
-    return Optional.of(new TableLayout(layout.csv, layout.first, headed));
+    boolean named = settings.columns().stream().anyMatch(column -> isName(column, layout.first));
+    return Optional.of(named ? new TableLayout(layout.csv, layout.first, true, false) : layout);
   }
 
   /** Says what the table has instead of the user's columns. */
@@ -88,7 +87,8 @@ record TableLayout(Csv csv, Row first, boolean hasHeader) {
                 && rows.get(1).filled() > 1
                 && isHeader.test(rows.get(1));
         Row header = rows.get(title ? 1 : 0);
-        matches.add(new Match(rows.get(0).start(), new TableLayout(sample.csv(), header, true)));
+        matches.add(
+            new Match(rows.get(0).start(), new TableLayout(sample.csv(), header, true, false)));
       }
     }
     return matches.stream()
@@ -110,8 +110,9 @@ record TableLayout(Csv csv, Row first, boolean hasHeader) {
     }
     Boolean header = settings.header();
     Row first = Boolean.FALSE.equals(header) ? rows.get(0) : belowTitle(rows, width);
+    boolean doubtful = header == null && rows.stream().noneMatch(Row::hasData);
     return Optional.of(
-        new TableLayout(sample.csv(), first, header == null ? !first.hasData() : header));
+        new TableLayout(sample.csv(), first, header == null ? !first.hasData() : header, doubtful));
   }
 
   /** Passes over narrow rows, but only on the way to something that looks like a header. */

@@ -98,6 +98,9 @@ final class TableSplitter {
     for (int i = 0; i < columns.length; i++) {
       columns[i] = layout.indexOf(settings.columns().get(i), source);
     }
+    if (layout.doubtful()) {
+      batcher.doubtfulHeader(first.line());
+    }
     rowStart = first.start();
     line = first.line();
     batcher.setText(buffer.bytes());

@@ -105,6 +105,16 @@ class TablesTest {
   }
 
   @Test
+  void aHeaderThatMayBeDataIsReported() throws IOException {
+    assertThat(with("--column=2").of("x,a\ny,b\n").warnings)
+        .singleElement()
+        .asString()
+        .contains("--no-header", "line 1");
+    assertThat(with("--column=2").of("id,name\n1,a\n").warnings).isEmpty();
+    assertThat(with("--column=2", "--header").of("x,a\ny,b\n").warnings).isEmpty();
+  }
+
+  @Test
   void aYearPastTheLastColumnIsAName() throws IOException {
     assertThat(with("--column=2026").of("who,2026\nann,5\n").keys()).containsExactly("5");
   }
