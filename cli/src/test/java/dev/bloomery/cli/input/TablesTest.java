@@ -106,12 +106,15 @@ class TablesTest {
 
   @Test
   void aHeaderThatMayBeDataIsReported() throws IOException {
-    assertThat(with("--column=2").of("x,a\ny,b\n").warnings)
-        .singleElement()
-        .asString()
-        .contains("--no-header", "line 1");
-    assertThat(with("--column=2").of("id,name\n1,a\n").warnings).isEmpty();
-    assertThat(with("--column=2", "--header").of("x,a\ny,b\n").warnings).isEmpty();
+    Reading words = with("--column=2").of("x,a\ny,b\n");
+    Reading clear = with("--column=2").of("id,name\n1,b\n");
+    Reading stated = with("--column=2", "--header").of("x,a\ny,b\n");
+    for (Reading reading : List.of(words, clear, stated)) {
+      assertThat(reading.keys()).containsExactly("b");
+    }
+    assertThat(words.warnings).singleElement().asString().contains("--no-header", "line 1");
+    assertThat(clear.warnings).isEmpty();
+    assertThat(stated.warnings).isEmpty();
   }
 
   @Test
