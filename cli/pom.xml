@@ -95,6 +95,12 @@
       <artifactId>gson</artifactId>
       <version>2.15.0</version>
     </dependency>
+    <!-- Jedis asks for an older API, which would not find the silent logger and would say so. -->
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-api</artifactId>
+      <version>2.0.20</version>
+    </dependency>
     <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-nop</artifactId>

@@ -8,7 +8,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import redis.clients.jedis.Jedis;
 
-class RedisTest extends CommandFixture {
+class RedisTest extends ProcessFixture {
   private static final String PASSWORD = "s3cret+word";
 
   private static String url(String login, int port) {
@@ -57,11 +57,10 @@ class RedisTest extends CommandFixture {
   }
 
   @Test
-  void takesAPasswordAndNeverPrintsIt() {
-    String withPassword;
+  void takesAPasswordAndNeverPrintsIt() throws Exception {
     try (RedisServer server = RedisServer.start("--requirepass", PASSWORD)) {
       String plain = url("", server.port());
-      withPassword = url(":" + PASSWORD + "@", server.port());
+      String withPassword = url(":" + PASSWORD + "@", server.port());
       run("build -o " + plain).failsSaying("BLOOMERY_REDIS_PASSWORD");
       run("build -o " + withPassword, "a\n").ok();
       for (String line :
@@ -75,7 +74,8 @@ class RedisTest extends CommandFixture {
         assertThat(result.out() + result.err()).isNotEmpty().doesNotContain("s3cret");
       }
       environment.put("BLOOMERY_REDIS_PASSWORD", PASSWORD);
-      run("check " + plain + " -k a").ok();
+      // Only a process of its own shows that the client logs nothing.
+      finish(start(prepare("check " + plain + " -k a"))).ok();
     }
   }
 }
