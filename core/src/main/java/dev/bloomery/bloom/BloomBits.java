@@ -2,7 +2,6 @@ package dev.bloomery.bloom;
 
 import dev.bloomery.FilterStats;
 import dev.bloomery.internal.math.Probing;
-import dev.bloomery.internal.math.Rates;
 import dev.bloomery.internal.storage.HeapWords;
 import dev.bloomery.internal.storage.Words;
 import java.lang.invoke.VarHandle;
@@ -118,10 +117,6 @@ abstract sealed class BloomBits permits BlockedBits, ClassicBits {
 
   final FilterStats stats() {
     VarHandle.acquireFence();
-    long set = words.bitCount();
-    long keys = Rates.estimateKeys(set, plan.bits(), plan.probes());
-    double fill = (double) set / plan.bits();
-    double rate = set >= plan.bits() ? 1 : plan.rateAt(keys);
-    return new FilterStats(plan.capacity(), plan.rate(), plan.bits(), fill, keys, rate);
+    return plan.statsAt(words.bitCount());
   }
 }

@@ -79,6 +79,11 @@ public sealed class BloomFilter<K>
     return filter;
   }
 
+  /** Returns the size of the filter that {@link #create} would make, without allocating it. */
+  public static long bitsFor(long capacity, double rate) {
+    return BloomPlan.of(capacity, rate).bits();
+  }
+
   /**
    * Loads a saved filter onto the heap.
    *
@@ -189,16 +194,12 @@ public sealed class BloomFilter<K>
   public final void save(OutputStream out) throws IOException {
     BloomBits source = forReading();
     Envelope.write(
-        out,
-        spec,
-        BloomFormat.shape(plan()),
-        plan().bytes(),
-        payload -> payload.putWords(source.words));
+        out, spec, plan().shape(), plan().bytes(), payload -> payload.putWords(source.words));
   }
 
   @Override
   public String toString() {
-    return "BloomFilter[keys=" + keys + ", " + plan() + "]";
+    return spec.describe(this, describeShape());
   }
 
   final Spec<K> spec() {

@@ -1,5 +1,6 @@
 package dev.bloomery.bloom;
 
+import dev.bloomery.FilterStats;
 import dev.bloomery.internal.math.Limits;
 import dev.bloomery.internal.math.Probing;
 import dev.bloomery.internal.math.Rates;
@@ -27,7 +28,11 @@ public record BloomPlan(
   /** The size of the largest segment, 1 MiB, in any plan but an {@link #exact} one. */
   public static final long MAX_SEGMENT_BITS = 1L << 23;
 
+  /** How many numbers a {@link #shape()} has. */
+  public static final int SHAPE_LENGTH = 4;
+
   static final int MAX_PROBES = 255;
+  private static final long MAX_SEGMENTS = 2 * MAX_BITS / MAX_SEGMENT_BITS;
 
   /** How a key's bits are spread over its segment. */
   public enum Layout {
@@ -39,7 +44,7 @@ public record BloomPlan(
 
   /** Checks that the parts fit together. The static methods are the usual way to a plan. */
   public BloomPlan {
-    Limits.checkRange("segments", segments, 1, 2 * MAX_BITS / MAX_SEGMENT_BITS);
+    Limits.checkRange("segments", segments, 1, MAX_SEGMENTS);
     Limits.checkRange("bits", segmentBits, 1, MAX_BITS / segments);
     Limits.checkRange("probes", probes, 1, MAX_PROBES);
     Limits.checkCapacity(capacity);
@@ -92,6 +97,24 @@ public record BloomPlan(
     return new BloomPlan(Layout.CLASSIC, 1, bits, probes, capacity, 1).promisingWhatItCan();
   }
 
+  /**
+   * Rebuilds a plan from the {@link #shape()} that starts at index {@code at}.
+   *
+   * @throws IllegalArgumentException if no plan has that shape
+   */
+  public static BloomPlan fromShape(long[] shape, int at, long capacity, double rate) {
+    Layout layout =
+        Limits.checkRange("layout", shape[at], 0, 1) == 0 ? Layout.BLOCKED : Layout.CLASSIC;
+    int segments = (int) Limits.checkRange("segments", shape[at + 1], 1, MAX_SEGMENTS);
+    int probes = (int) Limits.checkRange("probes", shape[at + 3], 1, MAX_PROBES);
+    return new BloomPlan(layout, segments, shape[at + 2], probes, capacity, rate);
+  }
+
+  /** Returns the layout (0 if blocked, else 1), segments, segment bits and probes, as stored. */
+  public long[] shape() {
+    return new long[] {layout == Layout.BLOCKED ? 0 : 1, segments, segmentBits, probes};
+  }
+
   /** Returns the size in bits, the textbook's m. */
   public long bits() {
     return segments * segmentBits;
@@ -116,6 +139,15 @@ public record BloomPlan(
   public double rateAt(long keys) {
     Limits.checkRange("keys", keys, 0, Long.MAX_VALUE);
     return Math.min(1, structureRate((double) keys) + Limits.hashFloor((double) keys));
+  }
+
+  /** Returns the statistics of a filter in which so many bits are set. */
+  public FilterStats statsAt(long setBits) {
+    // The last word can have set bits past the filter's end.
+    long set = Math.min(bits(), Limits.checkRange("set bits", setBits, 0, Long.MAX_VALUE));
+    long keys = Rates.estimateKeys(set, bits(), probes);
+    double fill = (double) set / bits();
+    return new FilterStats(capacity, rate, bits(), fill, keys, set == bits() ? 1 : rateAt(keys));
   }
 
   /** Returns the rate without hash collisions. */

@@ -79,7 +79,7 @@ public final class MappedBloomFilter<K> extends BloomFilter<K> implements Closea
               Envelope.write(
                   out,
                   spec,
-                  BloomFormat.shape(plan),
+                  plan.shape(),
                   plan.bytes(),
                   payload -> putZeros(payload, plan.bytes())));
       return open(path, keys);

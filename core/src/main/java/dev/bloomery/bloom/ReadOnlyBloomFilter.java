@@ -67,6 +67,12 @@ public final class ReadOnlyBloomFilter<K> implements HashedFilter<K>, NativeFilt
     filter = null;
   }
 
+  @Override
+  public String toString() {
+    BloomFilter<K> current = filter;
+    return current == null ? "ReadOnlyBloomFilter[closed]" : current.spec().describe(this);
+  }
+
   private BloomFilter<K> open() {
     BloomFilter<K> current = filter;
     if (current == null) {

@@ -204,9 +204,7 @@ public final class ScalableBloomFilter<K> implements AddableHashedFilter<K>, Nat
   public void save(OutputStream out) throws IOException {
     BloomBits[] chain = stages;
     long[] shape =
-        Arrays.stream(chain)
-            .flatMapToLong(stage -> Arrays.stream(BloomFormat.shape(stage.plan)))
-            .toArray();
+        Arrays.stream(chain).flatMapToLong(stage -> Arrays.stream(stage.plan.shape())).toArray();
     long bytes = Arrays.stream(chain).mapToLong(stage -> stage.plan.bytes()).sum() + Long.BYTES;
     Envelope.write(
         out,
@@ -222,6 +220,11 @@ public final class ScalableBloomFilter<K> implements AddableHashedFilter<K>, Nat
         });
   }
 
+  @Override
+  public String toString() {
+    return spec.describe(this, "stages=" + stages());
+  }
+
   private long countOfLast(BloomBits[] chain) {
     synchronized (adding) {
       return chain.length == stages.length ? lastCount : chain[chain.length - 1].plan.capacity();
@@ -231,12 +234,13 @@ public final class ScalableBloomFilter<K> implements AddableHashedFilter<K>, Nat
   private static <K> ScalableBloomFilter<K> parse(
       Spec<K> spec, Header header, PayloadReader payload) throws IOException {
     Growth growth = new Growth(spec.capacity(), spec.rate());
-    int count = Math.max(1, header.shape().length / BloomFormat.SHAPE_LENGTH);
-    long[] shape = header.shape(count * BloomFormat.SHAPE_LENGTH);
+    int count = Math.max(1, header.shape().length / BloomPlan.SHAPE_LENGTH);
+    long[] shape = header.shape(count * BloomPlan.SHAPE_LENGTH);
     BloomBits[] stages = new BloomBits[count];
     for (int i = 0; i < count; i++) {
       BloomPlan plan =
-          BloomFormat.plan(shape, i * BloomFormat.SHAPE_LENGTH, growth.capacity(i), growth.rate(i));
+          BloomPlan.fromShape(
+              shape, i * BloomPlan.SHAPE_LENGTH, growth.capacity(i), growth.rate(i));
       stages[i] = BloomFormat.readBits(plan, payload);
     }
     long lastCount =

@@ -219,6 +219,12 @@ public final class WindowFilter<K> implements AddableHashedFilter<K>, NativeFilt
         });
   }
 
+  @Override
+  public String toString() {
+    return spec.describe(
+        this, "window=" + duration().map(Duration::toString).orElse(capacity() + " adds"));
+  }
+
   private static <K> Envelope.Parser<K, WindowFilter<K>> parser(InstantSource clock) {
     return (spec, header, payload) -> {
       long[] shape = header.shape(WindowPlan.SHAPE_LENGTH);

@@ -15,7 +15,7 @@ import java.util.stream.LongStream;
  * @param generation the plan of one slice's filter
  */
 record WindowPlan(boolean timed, long ticks, int slices, BloomPlan generation) {
-  static final int SHAPE_LENGTH = 3 + BloomFormat.SHAPE_LENGTH;
+  static final int SHAPE_LENGTH = 3 + BloomPlan.SHAPE_LENGTH;
 
   // Four slices take 26% less memory than one at a rate of 1%, and more of them save little.
   private static final int COUNTED_SLICES = 4;
@@ -52,13 +52,12 @@ record WindowPlan(boolean timed, long ticks, int slices, BloomPlan generation) {
     int slices = (int) Limits.checkRange("slices", shape[2], 1, MOST_SLICES);
     long keys = timed ? capacity : step(false, ticks, slices);
     return new WindowPlan(
-        timed, ticks, slices, BloomFormat.plan(shape, 3, keys, rate / (slices + 1)));
+        timed, ticks, slices, BloomPlan.fromShape(shape, 3, keys, rate / (slices + 1)));
   }
 
   long[] shape() {
     return LongStream.concat(
-            LongStream.of(timed ? 1 : 0, ticks, slices),
-            Arrays.stream(BloomFormat.shape(generation)))
+            LongStream.of(timed ? 1 : 0, ticks, slices), Arrays.stream(generation.shape()))
         .toArray();
   }
 

@@ -2,7 +2,6 @@ package dev.bloomery.compressed;
 
 import dev.bloomery.FilterFormatException;
 import dev.bloomery.bloom.BloomPlan;
-import dev.bloomery.bloom.BloomPlan.Layout;
 import dev.bloomery.internal.format.PayloadReader;
 import dev.bloomery.internal.format.PayloadWriter;
 import dev.bloomery.internal.math.Limits;
@@ -10,6 +9,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.LongUnaryOperator;
+import java.util.stream.LongStream;
 
 /**
  * A filter's words XOR those of a base, range-coded. A whole filter has a base of zeros.
@@ -23,7 +23,7 @@ import java.util.function.LongUnaryOperator;
  */
 record PackedBits(
     BloomPlan plan, boolean delta, long fill, long baseDigest, long digest, List<byte[]> code) {
-  static final int SHAPE_LENGTH = 8;
+  static final int SHAPE_LENGTH = BloomPlan.SHAPE_LENGTH + 4;
 
   /** The base of a whole filter. */
   static final LongUnaryOperator ZEROS = index -> 0;
@@ -52,11 +52,7 @@ record PackedBits(
   static PackedBits read(
       long[] shape, long capacity, double rate, PayloadReader payload, long maxBytes)
       throws IOException {
-    Layout layout =
-        Limits.checkRange("layout", shape[0], 0, 1) == 0 ? Layout.BLOCKED : Layout.CLASSIC;
-    BloomPlan plan =
-        new BloomPlan(
-            layout, Math.toIntExact(shape[1]), shape[2], Math.toIntExact(shape[3]), capacity, rate);
+    BloomPlan plan = BloomPlan.fromShape(shape, 0, capacity, rate);
     if (plan.bytes() > maxBytes) {
       throw new FilterFormatException(
           "the filter unpacks to "
@@ -77,17 +73,8 @@ record PackedBits(
   }
 
   long[] shape() {
-    long layout = plan.layout() == Layout.BLOCKED ? 0 : 1;
-    return new long[] {
-      layout,
-      plan.segments(),
-      plan.segmentBits(),
-      plan.probes(),
-      delta ? 1 : 0,
-      fill,
-      baseDigest,
-      digest
-    };
+    LongStream coding = LongStream.of(delta ? 1 : 0, fill, baseDigest, digest);
+    return LongStream.concat(LongStream.of(plan.shape()), coding).toArray();
   }
 
   long codeBytes() {

@@ -154,6 +154,11 @@ public final class PackedFilter<K> implements StorableFilter {
     Envelope.write(out, spec, bits.shape(), bits.codeBytes(), bits::write);
   }
 
+  @Override
+  public String toString() {
+    return spec.describe(this, "delta=" + isDelta(), "bytes=" + bytes());
+  }
+
   private BloomFilter<K> decode(LongUnaryOperator base) throws FilterFormatException {
     Digest digest = new Digest();
     Digest baseDigest = new Digest();

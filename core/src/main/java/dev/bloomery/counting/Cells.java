@@ -7,18 +7,13 @@ import dev.bloomery.FilterStats;
 import dev.bloomery.bloom.BloomPlan;
 import dev.bloomery.bloom.BloomPlan.Layout;
 import dev.bloomery.internal.format.Spec;
-import dev.bloomery.internal.math.Limits;
 import dev.bloomery.internal.math.Mix;
 import dev.bloomery.internal.math.Probing;
-import dev.bloomery.internal.math.Rates;
 import java.util.Arrays;
 import java.util.stream.LongStream;
 
 /** Where a key's counters are: exactly where a Bloom filter of the same plan has its bits. */
 final class Cells {
-  /** The numbers at the start of a file's shape that describe the plan. */
-  static final int SHAPE_LENGTH = 4;
-
   private static final int LANE_CELLS = BLOCK_BITS / LANES;
 
   /** The bits of a probe that pick a cell in one lane. */
@@ -48,18 +43,12 @@ final class Cells {
   }
 
   static Cells parse(Spec<?> spec, long[] shape) {
-    Layout layout =
-        Limits.checkRange("layout", shape[0], 0, 1) == 0 ? Layout.BLOCKED : Layout.CLASSIC;
-    int segments = Math.toIntExact(shape[1]);
-    int probes = Math.toIntExact(shape[3]);
-    return new Cells(
-        new BloomPlan(layout, segments, shape[2], probes, spec.capacity(), spec.rate()));
+    return new Cells(BloomPlan.fromShape(shape, 0, spec.capacity(), spec.rate()));
   }
 
   /** Returns the plan's shape, followed by a kind's own numbers. */
   long[] shape(long... more) {
-    LongStream ours = LongStream.of(blocked ? 0 : 1, segments, segmentCells, perKey);
-    return LongStream.concat(ours, Arrays.stream(more)).toArray();
+    return LongStream.concat(Arrays.stream(plan.shape()), Arrays.stream(more)).toArray();
   }
 
   /** Returns the number of cells to store: the plan's bits, rounded up to a multiple of 64. */
@@ -103,9 +92,9 @@ final class Cells {
 
   /** Describes a filter of so many bits, in which so many counters are not 0. */
   FilterStats stats(long capacity, double rate, long bits, long used) {
-    double fill = Math.min(1, (double) used / plan.bits());
-    long keys = Rates.estimateKeys(used, plan.bits(), perKey);
-    return new FilterStats(capacity, rate, bits, fill, keys, fill == 1 ? 1 : plan.rateAt(keys));
+    FilterStats plain = plan.statsAt(used);
+    return new FilterStats(
+        capacity, rate, bits, plain.fill(), plain.estimatedKeys(), plain.currentRate());
   }
 
   @Override

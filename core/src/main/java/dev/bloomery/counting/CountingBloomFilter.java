@@ -81,7 +81,7 @@ public final class CountingBloomFilter<K> extends TableFilter<K>
 
   private static <K> CountingBloomFilter<K> parse(
       Spec<K> spec, Header header, PayloadReader payload) throws IOException {
-    Cells cells = Cells.parse(spec, header.shape(Cells.SHAPE_LENGTH));
+    Cells cells = Cells.parse(spec, header.shape(BloomPlan.SHAPE_LENGTH));
     return new CountingBloomFilter<>(
         spec, new CountingTable(cells, payload.getWords(CountingTable.wordsFor(cells))));
   }

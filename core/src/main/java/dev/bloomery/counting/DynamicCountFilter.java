@@ -81,7 +81,7 @@ public final class DynamicCountFilter<K> extends MultisetFilter<K>
 
   private static <K> DynamicCountFilter<K> parse(Spec<K> spec, Header header, PayloadReader payload)
       throws IOException {
-    int at = Cells.SHAPE_LENGTH;
+    int at = BloomPlan.SHAPE_LENGTH;
     long[] shape = header.shape(at + DynamicCounters.SHAPE_LENGTH);
     Cells cells = Cells.parse(spec, shape);
     return new DynamicCountFilter<>(

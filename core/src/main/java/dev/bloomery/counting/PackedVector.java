@@ -1,6 +1,7 @@
 package dev.bloomery.counting;
 
 import dev.bloomery.internal.format.PayloadReader;
+import dev.bloomery.internal.storage.BitFields;
 import dev.bloomery.internal.storage.HeapWords;
 import dev.bloomery.internal.storage.Words;
 import java.io.IOException;
@@ -37,8 +38,7 @@ final class PackedVector {
   long window(long index) {
     long bit = index * width;
     long next = words.get(Math.min((bit >>> 6) + 1, words.size() - 1));
-    // Two shifts, because a single one by 64 would shift by nothing.
-    return words.get(bit >>> 6) >>> bit | next << 1 << ~bit;
+    return BitFields.window(words.get(bit >>> 6), next, bit);
   }
 
   void set(long index, long value) {

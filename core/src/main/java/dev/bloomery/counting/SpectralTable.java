@@ -19,12 +19,12 @@ final class SpectralTable extends CounterTable {
   }
 
   static SpectralTable read(Spec<?> spec, Header header, PayloadReader payload) throws IOException {
-    Cells cells = Cells.parse(spec, header.shape(Cells.SHAPE_LENGTH + 1));
+    Cells cells = Cells.parse(spec, header.shape(BloomPlan.SHAPE_LENGTH + 1));
     return new SpectralTable(cells, GroupedCounters.read(cells.size(), payload), ruleIn(header));
   }
 
   static Rule ruleIn(Header header) {
-    long code = header.shape(Cells.SHAPE_LENGTH + 1)[Cells.SHAPE_LENGTH];
+    long code = header.shape(BloomPlan.SHAPE_LENGTH + 1)[BloomPlan.SHAPE_LENGTH];
     return Limits.checkRange("rule", code, 0, 1) == 0
         ? Rule.MINIMUM_SELECTION
         : Rule.MINIMAL_INCREASE;

@@ -1,27 +1,19 @@
 package dev.bloomery.counting;
 
 import dev.bloomery.AddableHashedFilter;
-import dev.bloomery.FilterFullException;
 import dev.bloomery.FilterStats;
 import dev.bloomery.Keys;
 import dev.bloomery.Metadata;
 import dev.bloomery.NativeFilter;
 import dev.bloomery.internal.format.Envelope;
 import dev.bloomery.internal.format.Spec;
+import dev.bloomery.internal.table.Locking;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.util.Objects;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.StampedLock;
 
-/**
- * Gives a {@link Table} its keys, its file and its safety among threads.
- *
- * <p>Writers take turns, so of racing adders only the first finds a key absent. A counter may span
- * several words or move as it widens, so a lookup reads without a lock and then checks that no
- * writer came in between. A batch fetches the memory for a run of keys first, so that the misses
- * overlap.
- */
+/** Gives a {@link Table} its keys, its file and its safety among threads. */
 abstract class TableFilter<K> implements AddableHashedFilter<K>, NativeFilter<K> {
   // Enough places to overlap their misses, few enough for their lines to stay in the cache.
   private static final int RUN = 256;
@@ -57,68 +49,27 @@ abstract class TableFilter<K> implements AddableHashedFilter<K>, NativeFilter<K>
 
   @Override
   public boolean mightContainHash(long hash) {
-    long stamp = lock.tryOptimisticRead();
-    boolean present = table.contains(hash);
-    if (lock.validate(stamp)) {
-      return present;
-    }
-    stamp = lock.readLock();
-    try {
-      return table.contains(hash);
-    } finally {
-      lock.unlockRead(stamp);
-    }
+    return Locking.contains(lock, table, hash);
   }
 
   @Override
   public void mightContainEachHash(long[] hashes, int from, int to, boolean[] answers) {
-    Objects.checkFromToIndex(from, to, Math.min(hashes.length, answers.length));
-    long[] places = new long[large ? 2 * RUN : 0];
-    for (int at = from; at < to; ) {
-      int end = fetchRun(hashes, at, to, false, places);
-      for (; at < end; at++) {
-        answers[at] = mightContainHash(hashes[at]);
-      }
-    }
+    Locking.containsEach(lock, table, hashes, from, to, answers, runs(hashes, to, false));
   }
 
   @Override
   public boolean addHash(long hash) {
-    long stamp = lock.writeLock();
-    try {
-      return table.add(hash);
-    } finally {
-      lock.unlockWrite(stamp);
-    }
+    return Locking.add(lock, table, hash);
   }
 
   @Override
   public void addEachHash(long[] hashes, int from, int to, boolean[] answers) {
-    Objects.checkFromToIndex(from, to, Math.min(hashes.length, answers.length));
-    long[] places = new long[large ? 2 * RUN : 0];
-    for (int at = from; at < to; ) {
-      int end = fetchRun(hashes, at, to, true, places);
-      long stamp = lock.writeLock();
-      try {
-        for (; at < end; at++) {
-          answers[at] = table.add(hashes[at]);
-        }
-      } catch (FilterFullException full) {
-        throw full.after(at - from);
-      } finally {
-        lock.unlockWrite(stamp);
-      }
-    }
+    Locking.addEach(lock, table, hashes, from, to, answers, runs(hashes, to, true));
   }
 
   @Override
   public FilterStats stats() {
-    long stamp = lock.readLock();
-    try {
-      return table.stats(spec.capacity(), spec.rate());
-    } finally {
-      lock.unlockRead(stamp);
-    }
+    return Locking.read(lock, () -> table.stats(spec.capacity(), spec.rate()));
   }
 
   /**
@@ -137,8 +88,7 @@ abstract class TableFilter<K> implements AddableHashedFilter<K>, NativeFilter<K>
 
   @Override
   public String toString() {
-    return getClass().getSimpleName()
-        + ("[keys=" + keys + ", capacity=" + spec.capacity() + ", rate=" + spec.rate() + "]");
+    return spec.describe(this);
   }
 
   final void write(OutputStream out, Envelope.Body body) throws IOException {
@@ -146,13 +96,7 @@ abstract class TableFilter<K> implements AddableHashedFilter<K>, NativeFilter<K>
   }
 
   final boolean removeCopy(K key) {
-    long hash = keys.hash(key);
-    long stamp = lock.writeLock();
-    try {
-      return table.remove(hash);
-    } finally {
-      lock.unlockWrite(stamp);
-    }
+    return Locking.remove(lock, table, keys.hash(key));
   }
 
   /** Checks that another filter matches, and runs a merge while no one else changes either. */
@@ -172,11 +116,16 @@ abstract class TableFilter<K> implements AddableHashedFilter<K>, NativeFilter<K>
     }
   }
 
+  private Locking.Runs runs(long[] hashes, int to, boolean adding) {
+    if (!large) {
+      return from -> from + Math.min(RUN, to - from);
+    }
+    long[] places = new long[2 * RUN];
+    return from -> fetchRun(hashes, from, to, adding, places);
+  }
+
   /** Fetches the memory for the first keys of a range, and returns where those keys end. */
   private int fetchRun(long[] hashes, int from, int to, boolean adding, long[] places) {
-    if (!large) {
-      return from + Math.min(RUN, to - from);
-    }
     int end = from;
     int count = 0;
     while (end < to && count < RUN) {

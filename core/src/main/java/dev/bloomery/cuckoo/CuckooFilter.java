@@ -12,11 +12,11 @@ import dev.bloomery.internal.format.Envelope;
 import dev.bloomery.internal.format.Header;
 import dev.bloomery.internal.format.PayloadReader;
 import dev.bloomery.internal.format.Spec;
+import dev.bloomery.internal.table.Locking;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Path;
-import java.util.Objects;
 import java.util.concurrent.locks.StampedLock;
 
 /**
@@ -46,7 +46,6 @@ public final class CuckooFilter<K>
     implements AddableHashedFilter<K>, RemovableFilter<K>, NativeFilter<K> {
   // Enough keys for their cache misses to overlap, and few enough that nobody waits long.
   private static final int RUN = 64;
-  private static final int OPTIMISTIC_ATTEMPTS = 256;
 
   private final Spec<K> spec;
   private final CuckooTable table;
@@ -103,89 +102,39 @@ public final class CuckooFilter<K>
 
   @Override
   public boolean mightContainHash(long hash) {
-    long stamp = lock.tryOptimisticRead();
-    boolean found = buckets.contains(hash);
-    return lock.validate(stamp) ? found : containsAmidWrites(hash);
+    return Locking.contains(lock, table, hash);
   }
 
   @Override
   public void mightContainEachHash(long[] hashes, int from, int to, boolean[] answers) {
-    Objects.checkFromToIndex(from, to, Math.min(hashes.length, answers.length));
-    for (int start = from, end; start < to; start = end) {
-      end = touchRun(hashes, start, to, answers);
-      long stamp = lock.tryOptimisticRead();
-      for (int i = start; i < end; i++) {
-        answers[i] = buckets.contains(hashes[i]);
-      }
-      if (!lock.validate(stamp)) {
-        for (int i = start; i < end; i++) {
-          answers[i] = containsAmidWrites(hashes[i]);
-        }
-      }
-    }
+    Locking.containsEach(
+        lock, table, hashes, from, to, answers, at -> touchRun(hashes, at, to, answers));
   }
 
   @Override
   public boolean addHash(long hash) {
-    long stamp = lock.writeLock();
-    try {
-      return table.add(hash);
-    } finally {
-      lock.unlockWrite(stamp);
-    }
+    return Locking.add(lock, table, hash);
   }
 
   @Override
   public void addEachHash(long[] hashes, int from, int to, boolean[] answers) {
-    Objects.checkFromToIndex(from, to, Math.min(hashes.length, answers.length));
-    for (int i = from; i < to; ) {
-      int end = touchRun(hashes, i, to, answers);
-      long stamp = lock.writeLock();
-      try {
-        for (; i < end; i++) {
-          answers[i] = table.add(hashes[i]);
-        }
-      } catch (FilterFullException full) {
-        throw full.after(i - from);
-      } finally {
-        lock.unlockWrite(stamp);
-      }
-    }
+    Locking.addEach(
+        lock, table, hashes, from, to, answers, at -> touchRun(hashes, at, to, answers));
   }
 
   @Override
   public boolean remove(K key) {
-    return removeHash(keys().hash(key));
-  }
-
-  /** Like {@link #remove}, for the hash that {@link #keys()} gave a key. */
-  public boolean removeHash(long hash) {
-    long stamp = lock.writeLock();
-    try {
-      return table.remove(hash);
-    } finally {
-      lock.unlockWrite(stamp);
-    }
+    return Locking.remove(lock, table, keys().hash(key));
   }
 
   /** Returns the exact number of copies that it holds: adds less removals. */
   public long size() {
-    long stamp = lock.readLock();
-    try {
-      return table.size();
-    } finally {
-      lock.unlockRead(stamp);
-    }
+    return Locking.read(lock, table::size);
   }
 
   @Override
   public FilterStats stats() {
-    long stamp = lock.readLock();
-    try {
-      return table.stats();
-    } finally {
-      lock.unlockRead(stamp);
-    }
+    return Locking.read(lock, table::stats);
   }
 
   @Override
@@ -201,26 +150,7 @@ public final class CuckooFilter<K>
 
   @Override
   public String toString() {
-    return "CuckooFilter[keys=%s, capacity=%s, rate=%s]"
-        .formatted(keys(), spec.capacity(), spec.rate());
-  }
-
-  private boolean containsAmidWrites(long hash) {
-    // A reader that takes the lock puts the next writer to sleep, so it tries without one first.
-    for (int attempt = 0; attempt < OPTIMISTIC_ATTEMPTS; attempt++) {
-      long stamp = lock.tryOptimisticRead();
-      boolean found = buckets.contains(hash);
-      if (lock.validate(stamp)) {
-        return found;
-      }
-      Thread.onSpinWait();
-    }
-    long stamp = lock.readLock();
-    try {
-      return buckets.contains(hash);
-    } finally {
-      lock.unlockRead(stamp);
-    }
+    return spec.describe(this);
   }
 
   /** Fetches the buckets of the next run of hashes, spoiling their answers, and returns its end. */

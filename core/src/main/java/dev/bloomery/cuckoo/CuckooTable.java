@@ -11,6 +11,7 @@ import dev.bloomery.internal.format.PayloadReader;
 import dev.bloomery.internal.format.Spec;
 import dev.bloomery.internal.math.Limits;
 import dev.bloomery.internal.storage.HeapWords;
+import dev.bloomery.internal.table.Multiset;
 import java.io.IOException;
 import java.io.OutputStream;
 
@@ -24,7 +25,7 @@ import java.io.OutputStream;
  * which lookups never read. Distinct keys that look alike are too many to count that way (0.4% of
  * them at a rate of 1%), so the plan sets slots aside for that many second copies, the twins.
  */
-final class CuckooTable {
+final class CuckooTable implements Multiset {
   private static final int SHAPE_LENGTH = 5;
 
   // Within capacity a search must not give up. Past it, refusals should be quick.
@@ -85,7 +86,13 @@ final class CuckooTable {
         });
   }
 
-  boolean add(long hash) {
+  @Override
+  public boolean contains(long hash) {
+    return buckets.contains(hash);
+  }
+
+  @Override
+  public boolean add(long hash) {
     long fingerprint = buckets.fingerprint(hash);
     long home = buckets.home(hash);
     if (buckets.contains(hash)) {
@@ -103,7 +110,8 @@ final class CuckooTable {
     return true;
   }
 
-  boolean remove(long hash) {
+  @Override
+  public boolean remove(long hash) {
     long fingerprint = buckets.fingerprint(hash);
     long home = buckets.home(hash);
     int copies = buckets.copies(home, fingerprint);

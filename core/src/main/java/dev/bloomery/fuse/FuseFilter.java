@@ -192,7 +192,7 @@ public final class FuseFilter<K> implements HashedFilter<K>, NativeFilter<K> {
 
   @Override
   public String toString() {
-    return "FuseFilter[keys=%s, capacity=%s, rate=%s]".formatted(keys(), table.keys, spec.rate());
+    return spec.describe(this);
   }
 
   private boolean sliverRejects(long hash) {

@@ -3,6 +3,7 @@ package dev.bloomery.internal.format;
 import dev.bloomery.FilterKind;
 import dev.bloomery.Keys;
 import dev.bloomery.Metadata;
+import java.util.StringJoiner;
 
 /** What a filter of any kind knows about itself, apart from its structure. */
 public record Spec<K>(
@@ -16,6 +17,16 @@ public record Spec<K>(
   /** Returns an equal spec whose metadata changes independently. */
   public Spec<K> copy() {
     return new Spec<>(kind, keys, capacity, rate, Metadata.of(metadata.asMap()));
+  }
+
+  /** Returns a filter's {@code toString}. It leaves out the seed, which may be a secret. */
+  public String describe(Object filter, String... details) {
+    StringJoiner text = new StringJoiner(", ", filter.getClass().getSimpleName() + "[", "]");
+    text.add("keys=" + keys).add("capacity=" + capacity).add("rate=" + rate);
+    for (String detail : details) {
+      text.add(detail);
+    }
+    return text.toString();
   }
 
   /** Refuses to combine filters whose cells mean different things, and names the difference. */

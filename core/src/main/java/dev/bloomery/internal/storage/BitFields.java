@@ -15,8 +15,13 @@ public final class BitFields {
   /** Returns the 64 bits that start at a bit. */
   public static long window(HeapWords words, long bit) {
     long word = bit >>> 6;
+    return window(words.get(word), words.get(word + 1), bit);
+  }
+
+  /** Returns the 64 bits that start at a bit, given the word that holds it and the next. */
+  public static long window(long word, long next, long bit) {
     // Shift counts wrap at 64, so a shift by 64 - bit is made in two steps.
-    return (words.get(word) >>> bit) | (words.get(word + 1) << 1 << ~bit);
+    return (word >>> bit) | (next << 1 << ~bit);
   }
 
   /** Flips those of the 64 bits that start at a bit which are set in {@code change}. */
