@@ -20,7 +20,7 @@ final class HashRuns {
       Iterable<? extends K> batch,
       Operation operation,
       boolean @Nullable [] answers) {
-    int room = batch instanceof Collection<?> sized ? Math.min(RUN, sized.size() + 1) : RUN;
+    int room = batch instanceof Collection<?> sized ? Math.min(RUN - 1, sized.size()) + 1 : RUN;
     long[] hashes = new long[room];
     boolean[] run = new boolean[room];
     long done = 0;

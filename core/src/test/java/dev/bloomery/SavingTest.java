@@ -50,6 +50,22 @@ class SavingTest {
   }
 
   @Test
+  void sparesAFileThatOnlyHasTheNameOfALock() throws IOException {
+    Path namesake = Files.writeString(folder.resolve("filter.lock"), "left-pad 1.3.0");
+    assertThatIOException()
+        .isThrownBy(() -> version(1).save(path))
+        .withMessageContaining("filter.lock holds data");
+    assertThat(namesake).hasContent("left-pad 1.3.0");
+  }
+
+  @Test
+  void clearsAwayTheLockOfAKilledWriter() throws IOException {
+    Files.write(folder.resolve("filter.lock"), new byte[1234]);
+    version(1).save(path);
+    assertThat(folder.toFile().list()).containsExactly("filter");
+  }
+
+  @Test
   void aKillLeavesAWholeFile() throws Exception {
     killSavers(8);
   }

@@ -6,6 +6,7 @@ import dev.bloomery.Metadata;
 import dev.bloomery.bloom.BloomFormat.Opened;
 import dev.bloomery.internal.format.Envelope;
 import dev.bloomery.internal.format.MappedFile;
+import dev.bloomery.internal.format.MappedWriter;
 import dev.bloomery.internal.format.PayloadWriter;
 import dev.bloomery.internal.format.Spec;
 import dev.bloomery.internal.io.AtomicFile;
@@ -40,11 +41,11 @@ public final class MappedBloomFilter<K> extends BloomFilter<K> implements Closea
     CLOSED
   }
 
-  private final MappedFile file;
+  private final MappedWriter file;
   private final WriterLock lock;
   private volatile State state = State.UNCHANGED;
 
-  private MappedBloomFilter(Opened<K> opened, MappedFile file, WriterLock lock) {
+  private MappedBloomFilter(Opened<K> opened, MappedWriter file, WriterLock lock) {
     super(opened.spec(), opened.bits());
     this.file = file;
     this.lock = lock;
@@ -93,15 +94,18 @@ public final class MappedBloomFilter<K> extends BloomFilter<K> implements Closea
    */
   public static <K> MappedBloomFilter<K> open(Path path, Keys<K> keys) throws IOException {
     WriterLock lock = WriterLock.acquire(path, Duration.ZERO);
+    MappedWriter file = null;
     try {
-      MappedFile file = MappedFile.forWriting(path);
-      Opened<K> opened = BloomFormat.map(path, file, keys);
+      file = MappedWriter.open(path);
+      Opened<K> opened = BloomFormat.map(path, file.mapped(), keys);
       // A save over this path, even by this thread, would leave the mapping on a deleted file.
       lock.makeExclusive();
       return new MappedBloomFilter<>(opened, file, lock);
     } catch (IOException | RuntimeException failure) {
-      lock.close();
-      throw failure;
+      try (WriterLock unusedLock = lock;
+          MappedWriter unusedFile = file) {
+        throw failure;
+      }
     }
   }
 
@@ -115,11 +119,7 @@ public final class MappedBloomFilter<K> extends BloomFilter<K> implements Closea
   /** Waits until every key added so far is on the disk. */
   public void sync() throws IOException {
     forReading();
-    try {
-      file.words().force();
-    } catch (UncheckedIOException failure) {
-      throw failure.getCause();
-    }
+    file.sync();
   }
 
   /** Syncs, renews the checksum if the filter was changed, and lets the next writer in. */
@@ -130,9 +130,10 @@ public final class MappedBloomFilter<K> extends BloomFilter<K> implements Closea
       return;
     }
     state = State.CLOSED;
-    try (WriterLock unused = lock) {
+    try (WriterLock unusedLock = lock;
+        MappedWriter unusedFile = file) {
       super.forReading().locks.close();
-      if (before == State.CHANGING || file.header().summary().checksumStale()) {
+      if (before == State.CHANGING || file.mapped().header().summary().checksumStale()) {
         file.endChanges();
       }
     }

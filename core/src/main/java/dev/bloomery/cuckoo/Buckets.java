@@ -97,6 +97,15 @@ final class Buckets {
     return copies;
   }
 
+  /** Counts the slots that hold a fingerprint. */
+  long countUsed() {
+    long used = 0;
+    for (long slot = 0; slot < count * SLOTS; slot++) {
+      used += get(slot) == EMPTY ? 0 : 1;
+    }
+    return used;
+  }
+
   long get(long slot) {
     return BitFields.window(words, slot * width) & mask;
   }

@@ -65,7 +65,8 @@ final class CuckooTable implements Multiset {
     HeapWords words = payload.getWords(plan.words());
     Surplus surplus = new Surplus(payload.getLongs(cells * Surplus.CELL_WORDS));
     CuckooTable table = new CuckooTable(spec, plan, words, surplus);
-    table.usedSlots = used;
+    long counted = table.buckets.countUsed();
+    table.usedSlots = Limits.checkRange("used slots", used, counted, counted);
     table.twins = twins;
     return table;
   }
@@ -125,7 +126,7 @@ final class CuckooTable implements Multiset {
       }
       buckets.set(slot, EMPTY);
       usedSlots--;
-      twins -= copies > 1 ? 1 : 0;
+      changeTwins(copies > 1 ? -1 : 0);
     }
     return true;
   }
@@ -145,10 +146,15 @@ final class CuckooTable implements Multiset {
     if (twins < twinAllowance
         && buckets.copies(home, fingerprint) == 1
         && place(home, fingerprint)) {
-      twins++;
+      changeTwins(1);
     } else {
       surplus.increment(lowerBucket(home, fingerprint), fingerprint);
     }
+  }
+
+  /** A file's count of twins is too slow to check, so a false one is kept within bounds. */
+  private void changeTwins(int change) {
+    twins = Math.max(0, Math.min(usedSlots / 2, twins + change));
   }
 
   private boolean place(long home, long fingerprint) {

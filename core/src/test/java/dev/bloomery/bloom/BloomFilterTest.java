@@ -12,6 +12,8 @@ import dev.bloomery.FilterFormatException;
 import dev.bloomery.Keys;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.util.Collections;
+import java.util.List;
 import java.util.stream.LongStream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
@@ -46,6 +48,33 @@ class BloomFilterTest {
     for (int i = 0; i < keys.length; i++) {
       assertThat(answers[i]).isEqualTo(single.mightContain(Long.valueOf(keys[i])));
     }
+  }
+
+  @Test
+  void bitsPastItsEndDoNotOverfillIt() {
+    BloomFilter<String> full = BloomFilter.fromWords(Keys.STRING, BloomPlan.exact(10, 1), i -> -1);
+    assertThat(full.stats().fill()).isEqualTo(1);
+  }
+
+  @Test
+  void startsOnTheLargestCollection() {
+    // Such a size also stands for any larger one. The bad key ends the batch early.
+    List<byte[]> endless = Collections.nCopies(Integer.MAX_VALUE, new byte[0]);
+    Keys<byte[]> refusing =
+        Keys.of(
+            "refusing/1",
+            key -> {
+              throw new IllegalArgumentException("first key");
+            });
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> BloomFilter.create(refusing, 1, 0.5).addAll(endless))
+        .withMessage("first key");
+  }
+
+  @Test
+  void plansItsSizeWithoutAllocating() {
+    assertThat(BloomFilter.bitsFor(10_000, 0.01))
+        .isEqualTo(BloomFilter.create(Keys.STRING, 10_000, 0.01).stats().bits());
   }
 
   @Test

@@ -78,6 +78,20 @@ class MappedBloomFilterTest implements AddableContract {
   }
 
   @Test
+  void closesItsOwnFileAfterAnotherHasTakenItsPath() throws IOException {
+    Path moved = folder.resolve("moved");
+    try (MappedBloomFilter<String> mapped =
+        MappedBloomFilter.create(path, Keys.STRING, 100, 0.01)) {
+      mapped.add("a");
+      Files.move(path, moved);
+      Files.writeString(path, "something else");
+    }
+    assertThat(path).hasContent("something else");
+    assertThat(FilterFiles.verify(moved).checksumStale()).isFalse();
+    assertThat(BloomFilter.load(moved, Keys.STRING).mightContain("a")).isTrue();
+  }
+
+  @Test
   void aWriteProtectedFileOpensInAnotherJvmAndStaysAsItIs() throws Exception {
     try (MappedBloomFilter<Long> filter = MappedBloomFilter.create(path, Keys.LONG, 1_000, 1e-6)) {
       filter.addAll(List.of(1L, 2L, 3L));

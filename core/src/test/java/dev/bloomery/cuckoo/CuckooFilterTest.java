@@ -14,6 +14,7 @@ import dev.bloomery.FilterFullException;
 import dev.bloomery.FilterKind;
 import dev.bloomery.Keys;
 import dev.bloomery.internal.format.Envelope;
+import dev.bloomery.internal.format.Header;
 import dev.bloomery.internal.format.Spec;
 import dev.bloomery.internal.math.Limits;
 import dev.bloomery.testing.Threads;
@@ -252,6 +253,7 @@ class CuckooFilterTest {
     "17592186044416, 60, 0, 0, 4, 0, more data",
     "2, 64, 0, 0, 4, 0, fingerprint width",
     "2, 8, 9, 0, 4, 0, used slots",
+    "2, 8, 1, 0, 4, 0, used slots",
     "2, 8, 2, 2, 4, 0, second copies",
     "2, 8, 0, 0, 0, 0, surplus cells",
     "2, 8, 0, 0, 4, -1, copy count",
@@ -272,6 +274,24 @@ class CuckooFilterTest {
             () -> CuckooFilter.load(new ByteArrayInputStream(out.toByteArray()), Keys.LONG))
         .isInstanceOf(FilterFormatException.class)
         .hasMessageContaining(cause);
+  }
+
+  @Test
+  void savesALoadableFileAfterLoadingAFalseCountOfTwins() throws IOException {
+    CuckooFilter<Long> honest = CuckooFilter.create(Keys.LONG, 10_000, 0.01);
+    honest.addAll(List.of(1L, 1L));
+    byte[] bytes = bytesOf(honest);
+    Header header = Header.read(new ByteArrayInputStream(bytes));
+    long[] shape = header.shape();
+    assertThat(shape[3]).isOne();
+    shape[3] = 0;
+    Spec<Long> spec = header.spec(FilterKind.CUCKOO, Keys.LONG);
+    byte[] lie = Header.encode(spec, shape, header.summary().payloadBytes());
+    System.arraycopy(lie, 0, bytes, 0, lie.length);
+
+    CuckooFilter<Long> loaded = CuckooFilter.load(new ByteArrayInputStream(bytes), Keys.LONG);
+    assertThat(loaded.remove(1L)).isTrue();
+    assertThat(reloaded(loaded).mightContain(1L)).isTrue();
   }
 
   /** Keeps a number of other keys passing through the filter, each pushing residents about. */

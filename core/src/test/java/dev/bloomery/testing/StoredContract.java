@@ -104,4 +104,11 @@ public interface StoredContract extends FilterContract {
         .isInstanceOf(FilterFormatException.class)
         .hasMessageContainingAll(Keys.STRING.id(), Keys.LONG.id());
   }
+
+  @Test
+  default void describesItselfByItsKindAndKeys() throws Exception {
+    NativeFilter<String> filter = stored(10);
+    assertThat(filter.toString())
+        .startsWith(filter.getClass().getSimpleName() + "[keys=" + Keys.STRING.id());
+  }
 }

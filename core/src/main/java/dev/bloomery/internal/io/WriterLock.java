@@ -8,6 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.ThreadLocalRandom;
@@ -23,6 +24,7 @@ import org.jspecify.annotations.Nullable;
 public final class WriterLock implements Closeable {
   private static final Map<Path, Holder> HELD = new HashMap<>();
   private static final long POLL_MILLIS = 10;
+  private static final int TOKENS = 1 << 16;
 
   private static final class Holder {
     final RandomAccessFile file;
@@ -113,9 +115,10 @@ public final class WriterLock implements Closeable {
     boolean locked = false;
     try {
       if (file.getChannel().tryLock() != null) {
+        checkBlank(file, path);
         // The last holder may have deleted this file since we opened it. A random length shows
         // whether the path still leads here, without opening it again.
-        long token = ThreadLocalRandom.current().nextLong(1, 1 << 16);
+        long token = ThreadLocalRandom.current().nextLong(1, TOKENS);
         file.setLength(token);
         locked = path.toFile().length() == token;
         file.setLength(0);
@@ -125,6 +128,16 @@ public final class WriterLock implements Closeable {
       if (!locked) {
         file.close();
       }
+    }
+  }
+
+  /** Spares a file like Cargo.lock, which only has a lock file's name. Ours hold at most zeros. */
+  private static void checkBlank(RandomAccessFile file, Path path) throws IOException {
+    byte[] content = new byte[(int) Math.min(file.length(), TOKENS)];
+    file.readFully(content);
+    if (content.length == TOKENS || !Arrays.equals(content, new byte[content.length])) {
+      throw new IOException(
+          path + " holds data, but its name is needed for a lock; rename it or the filter");
     }
   }
 
