@@ -34,7 +34,8 @@ public final class Keys<K> {
       MethodHandles.byteArrayViewVarHandle(long[].class, LITTLE_ENDIAN);
 
   /** Strings as UTF-8. A filter of strings can be opened with {@link #BYTES}, and the reverse. */
-  public static final Keys<String> STRING = of(BYTES_ID, key -> key.getBytes(UTF_8));
+  public static final Keys<String> STRING =
+      new Keys<>(BYTES_ID, 0, key -> key.getBytes(UTF_8), StringHashing::hash);
 
   /** Byte arrays as they are. */
   public static final Keys<byte[]> BYTES = encoded(BYTES_ID);

@@ -42,6 +42,15 @@ class KeysTest {
   }
 
   @Test
+  void stringsOfEveryWidthAndLengthHashAsTheirUtf8() {
+    for (String last : List.of("a", "\u007f", "\u0080", "é", "Ā", "Ł", "😀", "\ud800")) {
+      for (int length = 520; length >= 0; length--) {
+        assertHashesAsEncoded(Keys.STRING, "x".repeat(length) + last);
+      }
+    }
+  }
+
+  @Test
   void theSeedChangesEveryHash() {
     assertThat(Keys.STRING.withSeed(1).hash("a")).isNotEqualTo(Keys.STRING.hash("a"));
     assertThat(Keys.LONG.withSeed(1).hash(1L)).isNotEqualTo(Keys.LONG.hash(1L));

@@ -3,6 +3,7 @@ package dev.bloomery.bloom;
 import static dev.bloomery.internal.math.Probing.BLOCK_WORDS;
 import static dev.bloomery.internal.math.Probing.mask;
 
+import dev.bloomery.internal.math.Branchless;
 import dev.bloomery.internal.storage.HeapWords;
 
 /** Blocks in one array, a word at a time. Nothing here branches on what it reads. */
@@ -25,7 +26,7 @@ class ArrayBlocks implements Blocks {
             | (~words[i + 1] & mask(probe, 1))
             | (~words[i + 2] & mask(probe, 2))
             | (~words[i + 3] & mask(probe, 3));
-    return missing == 0;
+    return Branchless.isZero(missing);
   }
 
   @Override
@@ -36,7 +37,7 @@ class ArrayBlocks implements Blocks {
             | setWord(i + 1, mask(probe, 1))
             | setWord(i + 2, mask(probe, 2))
             | setWord(i + 3, mask(probe, 3));
-    return missing != 0;
+    return !Branchless.isZero(missing);
   }
 
   private long setWord(int index, long mask) {

@@ -5,6 +5,7 @@ import static dev.bloomery.internal.math.Probing.LANES;
 
 import dev.bloomery.FilterStats;
 import dev.bloomery.internal.format.PayloadWriter;
+import dev.bloomery.internal.math.Branchless;
 import dev.bloomery.internal.math.Mix;
 import dev.bloomery.internal.math.Probing;
 import dev.bloomery.internal.storage.HeapWords;
@@ -67,7 +68,7 @@ final class CountingTable implements Table {
       probe = Mix.next(probe);
       missing = missing(cells.first(segment, probe), probe);
     }
-    return ((missing | -missing) >>> 63) == 0;
+    return Branchless.isZero(missing);
   }
 
   @Override
@@ -85,7 +86,7 @@ final class CountingTable implements Table {
         missing |= step(groups[i], masks[i], 0);
       }
     }
-    return ((missing | -missing) >>> 63) != 0;
+    return !Branchless.isZero(missing);
   }
 
   @Override

@@ -2,6 +2,7 @@ package dev.bloomery.cuckoo;
 
 import static dev.bloomery.cuckoo.CuckooPlan.SLOTS;
 
+import dev.bloomery.internal.math.Branchless;
 import dev.bloomery.internal.math.Mix;
 import dev.bloomery.internal.storage.BitFields;
 import dev.bloomery.internal.storage.HeapWords;
@@ -65,7 +66,7 @@ final class Buckets {
     for (long at = windowBits; at < bucketBits; at += windowBits) {
       matches |= matches(first + at, pattern) | matches(second + at, pattern);
     }
-    return matches != 0;
+    return !Branchless.isZero(matches);
   }
 
   /** Starts both of a hash's buckets on their way to the cache. The result only keeps the loads. */

@@ -157,17 +157,6 @@ public final class FuseFilter<K> implements HashedFilter<K>, NativeFilter<K> {
   }
 
   @Override
-  public void mightContainEachHash(long[] hashes, int from, int to, boolean[] answers) {
-    Objects.checkFromToIndex(from, to, Math.min(hashes.length, answers.length));
-    table.matchEach(hashes, from, to, answers);
-    for (int i = from; i < to; i++) {
-      if (sliverRejects(hashes[i])) {
-        answers[i] = false;
-      }
-    }
-  }
-
-  @Override
   public FilterStats stats() {
     long bits = bits(plan, table.layout, sliver.layout);
     double fill = (double) table.keys / table.layout.cells();

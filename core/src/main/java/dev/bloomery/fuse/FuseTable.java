@@ -2,6 +2,7 @@ package dev.bloomery.fuse;
 
 import dev.bloomery.internal.format.PayloadReader;
 import dev.bloomery.internal.format.PayloadWriter;
+import dev.bloomery.internal.math.Branchless;
 import dev.bloomery.internal.math.Limits;
 import dev.bloomery.internal.storage.BitFields;
 import dev.bloomery.internal.storage.HeapWords;
@@ -11,9 +12,6 @@ import java.util.Arrays;
 /** Cells in which each stored key's three XOR to its fingerprint. Read-only once it is filled. */
 abstract sealed class FuseTable {
   static final int SHAPE_LENGTH = Layout.SHAPE_LENGTH + 1;
-
-  // Keys per pass of a batch: their cells stay in the first-level cache between the passes.
-  private static final int RUN = 128;
 
   final Layout layout;
   final long keys;
@@ -70,30 +68,7 @@ abstract sealed class FuseTable {
   }
 
   final boolean matches(long hash) {
-    return mismatch(layout.point(hash)) == 0;
-  }
-
-  /** Does the arithmetic in one pass, so that the next is all loads, whose misses overlap. */
-  final void matchEach(long[] hashes, int from, int to, boolean[] answers) {
-    int room = Math.min(RUN, to - from);
-    long[] fingerprints = new long[room];
-    int[] firsts = new int[room];
-    int[] seconds = new int[room];
-    int[] thirds = new int[room];
-    for (int start = from, count; start < to; start += count) {
-      count = Math.min(RUN, to - start);
-      for (int i = 0; i < count; i++) {
-        long point = layout.point(hashes[start + i]);
-        int first = layout.first(point);
-        fingerprints[i] = Layout.fingerprintBits(point);
-        firsts[i] = first;
-        seconds[i] = layout.second(point, first);
-        thirds[i] = layout.third(point, first);
-      }
-      for (int i = 0; i < count; i++) {
-        answers[start + i] = mismatch(fingerprints[i], firsts[i], seconds[i], thirds[i]) == 0;
-      }
-    }
+    return Branchless.isZero(mismatch(layout.point(hash)));
   }
 
   /** Cells of 8 bits, which need no shifting. */

@@ -1,6 +1,8 @@
 package dev.bloomery.internal.storage;
 
+import java.nio.LongBuffer;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 
 /** Words in arrays of up to 8 GiB each. */
@@ -86,6 +88,18 @@ public final class HeapWords implements Words {
   @Override
   public void set(long index, long word) {
     pages[(int) (index >>> pageShift)][offset(index)] = word;
+  }
+
+  @Override
+  public LongBuffer[] pages() {
+    return Arrays.stream(pages)
+        .map(page -> LongBuffer.wrap(page).position(PADDING).slice())
+        .toArray(LongBuffer[]::new);
+  }
+
+  @Override
+  public int pageShift() {
+    return pageShift;
   }
 
   private int offset(long index) {

@@ -2,8 +2,10 @@ package dev.bloomery.internal.storage;
 
 import java.io.IOException;
 import java.nio.ByteOrder;
+import java.nio.LongBuffer;
 import java.nio.MappedByteBuffer;
 import java.nio.channels.FileChannel;
+import java.util.Arrays;
 import java.util.zip.Checksum;
 
 /**
@@ -43,6 +45,16 @@ public final class MappedWords implements Words {
   @Override
   public void set(long index, long word) {
     pages[(int) (index >>> PAGE_SHIFT)].putLong(offset(index), word);
+  }
+
+  @Override
+  public LongBuffer[] pages() {
+    return Arrays.stream(pages).map(MappedByteBuffer::asLongBuffer).toArray(LongBuffer[]::new);
+  }
+
+  @Override
+  public int pageShift() {
+    return PAGE_SHIFT;
   }
 
   /** Writes changed pages to the disk. */

@@ -13,6 +13,12 @@ public sealed interface Words permits HeapWords, MappedWords {
   /** Replaces a word. */
   void set(long index, long word);
 
+  /** Returns the live words in pages, each but the last of {@code 1 << pageShift()} words. */
+  LongBuffer[] pages();
+
+  /** Returns the base-2 logarithm of the words in a page. */
+  int pageShift();
+
   /** Fills a buffer with the words from {@code from} on. */
   default void copyTo(long from, LongBuffer target) {
     while (target.hasRemaining()) {
