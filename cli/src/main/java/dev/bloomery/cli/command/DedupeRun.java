@@ -2,6 +2,7 @@ package dev.bloomery.cli.command;
 
 import dev.bloomery.AddableFilter;
 import dev.bloomery.bloom.MappedBloomFilter;
+import dev.bloomery.cli.input.Background;
 import dev.bloomery.cli.input.Batch;
 import dev.bloomery.cli.input.Input;
 import dev.bloomery.cli.input.Use;
@@ -12,7 +13,6 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.time.Duration;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
@@ -58,8 +58,7 @@ final class DedupeRun {
   }
 
   void run(Input input, KeyFormat format) throws IOException {
-    Thread reader = new Thread(() -> read(input, format), "bloomery-dedupe");
-    reader.setDaemon(true);
+    Thread reader = Background.named("bloomery-dedupe").newThread(() -> read(input, format));
     try (StopSignal signal = new StopSignal(() -> ended.complete(false));
         Closeable finish = this::finish) {
       reader.start();
@@ -131,14 +130,9 @@ final class DedupeRun {
     } catch (TimeoutException stillRunning) {
       return false;
     } catch (InterruptedException e) {
-      throw interrupted();
-    } catch (ExecutionException wrapper) {
-      if (wrapper.getCause() instanceof IOException failure) {
-        throw failure;
-      } else if (wrapper.getCause() instanceof RuntimeException failure) {
-        throw failure;
-      }
-      throw (Error) Objects.requireNonNull(wrapper.getCause());
+      throw Background.interrupted();
+    } catch (ExecutionException failure) {
+      throw Background.unwrap(failure);
     }
   }
 
@@ -159,7 +153,7 @@ final class DedupeRun {
         return false;
       }
     } catch (InterruptedException e) {
-      throw interrupted();
+      throw Background.interrupted();
     }
     try {
       stopped = last;
@@ -177,10 +171,5 @@ final class DedupeRun {
     Optional<String> warning = Warnings.overCapacity(stored);
     warning.ifPresent(console::warn);
     return warning.isPresent();
-  }
-
-  private static InterruptedIOException interrupted() {
-    Thread.currentThread().interrupt();
-    return new InterruptedIOException("interrupted");
   }
 }

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * reused, so they are good only until the consumer returns.
  */
 public final class Batch {
-  /** Takes the batches of some input, in order. */
+  /** Takes the batches of some input in order, but not always on the thread that reads it. */
   @FunctionalInterface
   public interface Consumer {
     /** Takes one batch, which may have a header and no rows. */
@@ -45,6 +45,11 @@ public final class Batch {
   private String source = "";
   private Charset outputCharset = UTF_8;
   private int size;
+
+  /** How the consumer last hashed this batch's keys, and whether that is already done again. */
+  private @Nullable Keys<?> usualHashing;
+
+  private boolean hashedAhead;
 
   Batch() {}
 
@@ -74,11 +79,19 @@ public final class Batch {
 
   /** Returns an array that starts with the hash of each of {@link #keys()}. */
   public long[] hashes(Keys<?> hashing) {
+    if (!hashedAhead || !hashing.equals(usualHashing)) {
+      hash(hashing);
+    }
+    usualHashing = hashing;
+    hashedAhead = false;
+    return hashes;
+  }
+
+  private void hash(Keys<?> hashing) {
     if (hashes.length < keys.size()) {
       hashes = new long[2 * keys.size()];
     }
     keys.hash(hashing, hashes);
-    return hashes;
   }
 
   /** Returns, for each row, whether any of its keys might be in the filter. */
@@ -200,6 +213,33 @@ public final class Batch {
     lines[size] = line;
     firstKeys[++size] = keys.size();
     return size < MAX_ROWS && keys.size() < ENOUGH_KEYS;
+  }
+
+  int textBytes() {
+    return text.length;
+  }
+
+  /** Becomes a copy that shares nothing, and hashes its keys as its consumer did the last time. */
+  void copyFrom(Batch other) {
+    size = other.size;
+    header = other.header;
+    source = other.source;
+    outputCharset = other.outputCharset;
+    System.arraycopy(other.starts, 0, starts, 0, size);
+    System.arraycopy(other.ends, 0, ends, 0, size);
+    System.arraycopy(other.lines, 0, lines, 0, size);
+    System.arraycopy(other.firstKeys, 0, firstKeys, 0, size + 1);
+    if (text.length < other.text.length) {
+      text = new byte[other.text.length];
+    }
+    if (size > 0) {
+      System.arraycopy(other.text, starts[0], text, starts[0], ends[size - 1] - starts[0]);
+    }
+    keys.copyFrom(other.keys, text);
+    hashedAhead = usualHashing != null;
+    if (usualHashing != null) {
+      hash(usualHashing);
+    }
   }
 
   /** Hands the batch over, its rows being slices of {@code rowText}, and empties it. */

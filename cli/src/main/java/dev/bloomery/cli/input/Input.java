@@ -49,7 +49,19 @@ public final class Input {
       KeyFormat format, Use use, Batch.Consumer consumer, Flushable idle, boolean printsRows)
       throws IOException {
     requireUsable(format);
-    Batcher batcher = new Batcher(format, use, context.skipInvalid(), consumer);
+    Relay relay = new Relay(consumer, idle);
+    Batcher batcher = new Batcher(format, use, context.skipInvalid(), relay);
+    try {
+      readAll(format, batcher, relay, printsRows);
+    } finally {
+      // A failure of the consumer was on an earlier row than one of the reader, so it wins.
+      relay.close();
+    }
+    batcher.report(context.warnings());
+  }
+
+  private void readAll(KeyFormat format, Batcher batcher, Flushable idle, boolean printsRows)
+      throws IOException {
     for (String argument : arguments) {
       readArgument(argument, format, batcher);
     }
@@ -64,7 +76,6 @@ public final class Input {
         }
       }
     }
-    batcher.report(context.warnings());
   }
 
   /** Writes the rows that match a filter, or those that do not, and returns their number. */

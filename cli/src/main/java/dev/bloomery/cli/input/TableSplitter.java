@@ -107,7 +107,8 @@ final class TableSplitter {
     try (CSVParser parser = layout.csv().parse(new Feed())) {
       for (CSVRecord row : parser) {
         long nextLine = first.line() + parser.getCurrentLineNumber();
-        int rowEnd = buffer.skipLines(rowStart, nextLine - line);
+        long lines = nextLine - line;
+        int rowEnd = buffer.skipLines(rowStart + (lines == 1 ? leastLength(row) : 0), lines);
         if (layout.hasHeader() && line == first.line()) {
           takeHeader(rowEnd, first.cells());
         } else {
@@ -121,6 +122,15 @@ final class TableSplitter {
     }
     batcher.flush();
     return true;
+  }
+
+  /** Returns the bytes that a row's cells and delimiters take at least, which need no searching. */
+  private static int leastLength(CSVRecord row) {
+    int length = row.size() - 1;
+    for (String cell : row.values()) {
+      length += cell.length();
+    }
+    return length;
   }
 
   /** Tells a table of one column from a plain list, whose first line must not be lost. */

@@ -59,6 +59,20 @@ public final class KeyList extends AbstractList<byte[]> implements RandomAccess 
     addSlice(from, to);
   }
 
+  /**
+   * Becomes a copy of another list. Keys that it borrowed are borrowed from a copy of their text.
+   */
+  public void copyFrom(KeyList other, byte[] textCopy) {
+    clear();
+    for (int i = 0; i < other.size; i++) {
+      if (other.bytes == other.own) {
+        append(other.own, other.starts[i], other.ends[i]);
+      } else {
+        borrow(textCopy, other.starts[i], other.ends[i]);
+      }
+    }
+  }
+
   /** Drops the keys from an index on. */
   public void truncate(int newSize) {
     Objects.checkIndex(newSize, size + 1);

@@ -1,0 +1,66 @@
+package dev.bloomery.cli.input;
+
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIOException;
+
+import dev.bloomery.bloom.BloomFilter;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Inputs that are long enough to be consumed on a second thread. */
+class RelayTest {
+  private static final int ROWS = 300_000;
+
+  private static String numbers(int step) {
+    return IntStream.range(0, ROWS / step).mapToObj(i -> i * step + "\n").collect(joining());
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"--keys=text", "--keys=long", "--column=1"})
+  void rowsComeOutWholeAndInOrder(String option) throws IOException {
+    BloomFilter<byte[]> filter = Reading.with(option).of(numbers(3)).build(ROWS, 1e-9);
+    assertThat(Reading.with(option).of(numbers(1)).check(filter)).isEqualTo(numbers(3));
+  }
+
+  @Test
+  void aLongRowKeepsItsPlace() throws IOException {
+    String text = numbers(1) + "x".repeat(3 << 20) + "\n" + numbers(2);
+    assertThat(Reading.with().of(text).keys()).isEqualTo(text.lines().toList());
+  }
+
+  @Test
+  void theRowsAboveAFaultAreAllConsumed() {
+    Reading reading = Reading.with("--keys=long").of(numbers(1) + "oops\n");
+    int[] rows = {0};
+    assertThatIOException()
+        .isThrownBy(() -> read(reading, batch -> rows[0] += batch.size()))
+        .withMessageContaining("line " + (ROWS + 1));
+    assertThat(rows[0]).isEqualTo(ROWS);
+  }
+
+  @Test
+  void nothingIsConsumedAfterTheConsumerFails() {
+    List<Thread> calls = new ArrayList<>();
+    Batch.Consumer failing =
+        batch -> {
+          calls.add(Thread.currentThread());
+          if (calls.size() == 20) {
+            throw new IOException("disk full");
+          }
+        };
+    assertThatIOException()
+        .isThrownBy(() -> read(Reading.with().of(numbers(1)), failing))
+        .withMessage("disk full");
+    assertThat(calls).hasSize(20).last().isNotSameAs(Thread.currentThread());
+  }
+
+  private static void read(Reading reading, Batch.Consumer consumer) throws IOException {
+    reading.input().read(reading.options.newFormat(Use.LIST), Use.LIST, consumer);
+  }
+}
