@@ -4,7 +4,6 @@ import dev.bloomery.FilterKind;
 import dev.bloomery.Keys;
 import dev.bloomery.Metadata;
 import dev.bloomery.bloom.BloomPlan;
-import dev.bloomery.bloom.BloomPlan.Layout;
 import dev.bloomery.internal.format.Header;
 import dev.bloomery.internal.format.Spec;
 import dev.bloomery.internal.math.Limits;
@@ -25,7 +24,6 @@ record Generation(long id, boolean rebuilt, int segmentsPerShard, Spec<?> spec, 
   static final int MAX_SHARD_BITS_BYTES = (4 << 20) - 64 - Shard.BITS_AT;
 
   private static final int FIXED_BYTES = 13;
-  private static final int SHAPE_LENGTH = 4;
 
   Generation {
     Limits.checkRange("segments per key", segmentsPerShard, 1, mostSegmentsPerShard(plan));
@@ -60,15 +58,8 @@ record Generation(long id, boolean rebuilt, int segmentsPerShard, Spec<?> spec, 
     int segmentsPerShard = fixed.getInt();
     Header header = Header.read(in);
     Spec<?> stored = header.spec(FilterKind.BLOOM, Keys.encoded(header.summary().keysId()));
-    long[] shape = header.shape(SHAPE_LENGTH);
-    BloomPlan plan =
-        new BloomPlan(
-            Limits.checkRange("layout", shape[0], 0, 1) == 0 ? Layout.BLOCKED : Layout.CLASSIC,
-            Math.toIntExact(shape[1]),
-            shape[2],
-            Math.toIntExact(shape[3]),
-            stored.capacity(),
-            stored.rate());
+    long[] shape = header.shape(BloomPlan.SHAPE_LENGTH);
+    BloomPlan plan = BloomPlan.fromShape(shape, 0, stored.capacity(), stored.rate());
     Spec<?> spec = of(stored.keys(), plan, stored.metadata(), rebuilt, 1).spec;
     return new Generation(id, rebuilt, segmentsPerShard, spec, plan);
   }
@@ -77,13 +68,7 @@ record Generation(long id, boolean rebuilt, int segmentsPerShard, Spec<?> spec, 
     byte flags = (byte) (rebuilt ? 1 : 0);
     out.writeBytes(
         Bytes.of(FIXED_BYTES, fixed -> fixed.putLong(id).put(flags).putInt(segmentsPerShard)));
-    out.writeBytes(Header.encode(spec, shape(), 0));
-  }
-
-  /** Returns the plan as a file's header holds it. */
-  long[] shape() {
-    long layout = plan.layout() == Layout.BLOCKED ? 0 : 1;
-    return new long[] {layout, plan.segments(), plan.segmentBits(), plan.probes()};
+    out.writeBytes(Header.encode(spec, plan.shape(), 0));
   }
 
   boolean hashesLike(Generation other) {

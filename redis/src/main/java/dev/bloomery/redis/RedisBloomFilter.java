@@ -140,7 +140,7 @@ public final class RedisBloomFilter<K>
       Envelope.write(
           out,
           generation.spec(),
-          generation.shape(),
+          generation.plan().shape(),
           generation.plan().bytes(),
           payload -> {
             for (int index = 0; index < generation.shards(); index++) {

@@ -2,8 +2,6 @@ package dev.bloomery.redis;
 
 import dev.bloomery.FilterStats;
 import dev.bloomery.bloom.BloomFilter;
-import dev.bloomery.bloom.BloomPlan;
-import dev.bloomery.internal.math.Rates;
 import dev.bloomery.redis.Transport.Reply;
 import dev.bloomery.redis.Transport.Request;
 import java.nio.ByteBuffer;
@@ -51,11 +49,7 @@ record Shards(Transport transport, KeyNames names, Generation generation) {
     each(
         shard -> shard.run(Script.COUNT),
         (shard, reply) -> set[0] += Bytes.parseDecimal(shard.expect(reply, 1)));
-    BloomPlan plan = generation.plan();
-    long keys = Rates.estimateKeys(set[0], plan.bits(), plan.probes());
-    double fill = (double) set[0] / plan.bits();
-    double rate = set[0] >= plan.bits() ? 1 : plan.rateAt(keys);
-    return new FilterStats(plan.capacity(), plan.rate(), plan.bits(), fill, keys, rate);
+    return generation.plan().statsAt(set[0]);
   }
 
   /** Returns one shard's bits. */
