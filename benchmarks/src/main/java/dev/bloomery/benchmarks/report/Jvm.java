@@ -31,7 +31,7 @@ final class Jvm {
   private final Path java;
   private final int threads;
   private final List<String> options =
-      new ArrayList<>(List.of("-Xms4g", "-Xmx4g", "--add-modules=jdk.incubator.vector"));
+      new ArrayList<>(List.of("-Xmx4g", "-Xmn64m", "--add-modules=jdk.incubator.vector"));
   private final Map<Trial, Timing> timings = new HashMap<>();
 
   Jvm(String home, int threads, String... extraOptions) {

@@ -27,8 +27,8 @@ final class RedisSection {
   private static final double RATE = 0.01;
   private static final int BATCH = 1_000;
   private static final int BATCHES_PER_ROUND = 200;
-  private static final int WARM_UP_ROUNDS = 4;
-  private static final int ROUNDS = 5;
+  private static final int WARM_UP_ROUNDS = 6;
+  private static final int ROUNDS = 9;
   private static final long ADDED = (long) BATCH * BATCHES_PER_ROUND * (WARM_UP_ROUNDS + ROUNDS);
 
   private record Speeds(double adds, double lookups) {}

@@ -46,7 +46,7 @@ public enum Contender {
       case SCALAR -> Ours.scalarBatches(capacity, rate);
       case SINGLE -> Ours.singles(BloomFilter.ofLongs(capacity, rate));
       case MAPPED -> Ours.mappedBatches(capacity, rate);
-      case GUAVA_FORMAT -> Ours.boxed(GuavaFilter.create(Keys.LONG, capacity, rate));
+      case GUAVA_FORMAT -> Ours.foreign(GuavaFilter.create(Keys.LONG, capacity, rate));
       case COUNTING -> Ours.hashSingles(CountingBloomFilter.create(Keys.LONG, capacity, rate));
       case CUCKOO -> Ours.hashSingles(CuckooFilter.create(Keys.LONG, capacity, rate));
       case FUSE -> Ours.fuse(capacity, rate, Ours::hashSingles);

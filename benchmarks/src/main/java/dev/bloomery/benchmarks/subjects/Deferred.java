@@ -15,6 +15,7 @@ final class Deferred implements Subject {
     this.keys = new long[Math.toIntExact(capacity)];
   }
 
+  @SuppressWarnings("DoNotCallSuggester") // It stands in for an add that nothing should call.
   static void refuse(long key) {
     throw new IllegalStateException("an immutable filter cannot take " + key);
   }

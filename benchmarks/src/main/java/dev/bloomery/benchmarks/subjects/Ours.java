@@ -1,6 +1,5 @@
 package dev.bloomery.benchmarks.subjects;
 
-import dev.bloomery.AddableFilter;
 import dev.bloomery.AddableHashedFilter;
 import dev.bloomery.HashedFilter;
 import dev.bloomery.Keys;
@@ -9,6 +8,7 @@ import dev.bloomery.bitmap.Bitmap;
 import dev.bloomery.bloom.BloomFilter;
 import dev.bloomery.bloom.LongBloomFilter;
 import dev.bloomery.bloom.MappedBloomFilter;
+import dev.bloomery.compat.ForeignBloomFilter;
 import dev.bloomery.fuse.FuseFilter;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -22,17 +22,7 @@ public final class Ours {
 
   /** Drives a filter through its batches of longs. */
   public static Subject batches(LongBloomFilter filter) {
-    return new Subject() {
-      @Override
-      public void add(long key) {
-        filter.add(key);
-      }
-
-      @Override
-      public boolean contains(long key) {
-        return filter.mightContain(key);
-      }
-
+    return new LongSingles(filter) {
       @Override
       public void addAll(long[] keys, int from, int to) {
         filter.addAll(keys, from, to);
@@ -41,11 +31,6 @@ public final class Ours {
       @Override
       public void containsEach(long[] keys, int from, int to, boolean[] answers) {
         filter.mightContainEach(keys, from, to, answers);
-      }
-
-      @Override
-      public long bits() {
-        return filter.plan().bits();
       }
     };
   }
@@ -77,11 +62,11 @@ public final class Ours {
   }
 
   static Subject singles(LongBloomFilter filter) {
-    return new Singles(filter::add, filter::mightContain, filter.plan().bits());
+    return new LongSingles(filter);
   }
 
-  static Subject boxed(AddableFilter<Long> filter) {
-    return new Singles(filter::add, filter::mightContain, filter.stats().bits());
+  static Subject foreign(ForeignBloomFilter<Long> filter) {
+    return new Singles(filter::addLong, filter::mightContainLong, filter.stats().bits());
   }
 
   static Subject hashSingles(HashedFilter<Long> filter) {
@@ -120,6 +105,29 @@ public final class Ours {
           Keys.LONG.hashLongs(keys, keys.length);
           return driver.apply(FuseFilter.buildFromHashes(Keys.LONG, keys, rate));
         });
+  }
+
+  private static class LongSingles implements Subject {
+    private final LongBloomFilter filter;
+
+    LongSingles(LongBloomFilter filter) {
+      this.filter = filter;
+    }
+
+    @Override
+    public void add(long key) {
+      filter.add(key);
+    }
+
+    @Override
+    public boolean contains(long key) {
+      return filter.mightContain(key);
+    }
+
+    @Override
+    public long bits() {
+      return filter.plan().bits();
+    }
   }
 
   private static final class HashBatches implements Subject {
