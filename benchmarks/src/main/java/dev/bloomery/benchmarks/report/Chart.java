@@ -3,7 +3,9 @@ package dev.bloomery.benchmarks.report;
 import dev.bloomery.benchmarks.subjects.Contender;
 import java.awt.Color;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.List;
+import java.util.function.ToDoubleBiFunction;
 import org.knowm.xchart.BitmapEncoder;
 import org.knowm.xchart.CategoryChart;
 import org.knowm.xchart.CategoryChartBuilder;
@@ -13,7 +15,9 @@ import org.knowm.xchart.style.Styler.LegendPosition;
 final class Chart {
   private Chart() {}
 
-  static void drawLookups(Jvm jvm, List<Contender> contenders) throws IOException {
+  static void drawLookups(
+      Path file, List<Contender> contenders, ToDoubleBiFunction<Contender, Long> nanos)
+      throws IOException {
     CategoryChart chart =
         new CategoryChartBuilder()
             .width(900)
@@ -24,22 +28,22 @@ final class Chart {
     chart
         .getStyler()
         .setLabelsVisible(true)
-        .setLabelsPosition(1.02)
+        .setLabelsPosition(1)
         .setLabelsFontColorAutomaticEnabled(false)
         .setXAxisLabelRotation(25)
         .setPlotGridVerticalLinesVisible(false)
         .setLegendPosition(LegendPosition.InsideNE)
         .setChartBackgroundColor(Color.WHITE)
-        .setSeriesColors(new Color[] {new Color(0x2B6CB0), new Color(0xDD8A2E)});
+        .setSeriesColors(new Color[] {new Color(0x7FB2E5), new Color(0xF2B266)});
     List<String> labels = contenders.stream().map(c -> c.label().replace("*", "")).toList();
     for (long keys : List.of(BloomSections.SMALL, BloomSections.LARGE)) {
       List<Long> speeds =
           contenders.stream()
-              .map(c -> Math.round(1000 / jvm.lookup(c, keys, BloomSections.RATE).nanos()))
+              .map(c -> Math.round(1000 / nanos.applyAsDouble(c, keys)))
               .toList();
       chart.addSeries(Table.power((double) keys) + " keys", labels, speeds);
     }
     BitmapEncoder.saveBitmap(
-        chart, Report.DOCS.resolve("lookups.png").toString(), BitmapEncoder.BitmapFormat.PNG);
+        chart, file.toString(), BitmapEncoder.BitmapFormat.PNG);
   }
 }
