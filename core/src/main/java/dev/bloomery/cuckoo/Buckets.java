@@ -13,21 +13,30 @@ final class Buckets {
   static final long NO_SLOT = -1;
 
   final HeapWords words;
+  private final long[] page;
+
+  /** Whether {@link #page} holds every word, as it does up to 8 GiB. */
+  private final boolean direct;
+
   private final long count;
   private final int width;
   private final long mask;
 
   // A lookup compares as many slots at once as fit in a word: four, two or one.
   private final int windowBits;
+  private final int bucketBits;
   private final long lowBits;
   private final long highBits;
 
   Buckets(CuckooPlan plan, HeapWords words) {
     this.words = words;
+    this.page = words.firstPage();
+    this.direct = words.isOnePage();
     this.count = plan.buckets();
     this.width = plan.width();
     this.mask = (1L << width) - 1;
     this.windowBits = width * Math.min(SLOTS, Integer.highestOneBit(Long.SIZE / width));
+    this.bucketBits = width * SLOTS;
     long ones = 0;
     for (int bit = 0; bit < windowBits; bit += width) {
       ones |= 1L << bit;
@@ -59,11 +68,10 @@ final class Buckets {
     long fingerprint = fingerprint(hash);
     long home = home(hash);
     long pattern = fingerprint * lowBits;
-    long bucketBits = (long) SLOTS * width;
     long first = home * bucketBits;
     long second = other(home, fingerprint) * bucketBits;
     long matches = matches(first, pattern) | matches(second, pattern);
-    for (long at = windowBits; at < bucketBits; at += windowBits) {
+    for (int at = windowBits; at < bucketBits; at += windowBits) {
       matches |= matches(first + at, pattern) | matches(second + at, pattern);
     }
     return !Branchless.isZero(matches);
@@ -73,15 +81,15 @@ final class Buckets {
   boolean touch(long hash) {
     long home = home(hash);
     long other = other(home, fingerprint(hash));
-    return (words.get((home * SLOTS * width) >>> 6) & words.get((other * SLOTS * width) >>> 6))
-        != 0;
+    return (words.get((home * bucketBits) >>> 6) & words.get((other * bucketBits) >>> 6)) != 0;
   }
 
   /** Returns a slot of the bucket that holds this value, or {@link #NO_SLOT}. */
   long find(long bucket, long value) {
-    for (long slot = bucket * SLOTS; slot < (bucket + 1) * SLOTS; slot++) {
-      if (get(slot) == value) {
-        return slot;
+    for (int at = 0; at < bucketBits; at += windowBits) {
+      long matches = matches(bucket * bucketBits + at, value * lowBits);
+      if (matches != 0) {
+        return bucket * SLOTS + (at + Long.numberOfTrailingZeros(matches)) / width;
       }
     }
     return NO_SLOT;
@@ -108,15 +116,26 @@ final class Buckets {
   }
 
   long get(long slot) {
-    return BitFields.window(words, slot * width) & mask;
+    return window(slot * width) & mask;
   }
 
   void set(long slot, long value) {
     BitFields.xor(words, slot * width, get(slot) ^ value);
   }
 
+  private long window(long bit) {
+    if (direct) {
+      int at = HeapWords.PADDING + (int) (bit >>> 6);
+      return BitFields.window(page[at], page[at + 1], bit);
+    }
+    return BitFields.window(words, bit);
+  }
+
+  /**
+   * Returns 0 if no slot of a window matches. Otherwise its lowest bit is in the first that does.
+   */
   private long matches(long bit, long pattern) {
-    long difference = BitFields.window(words, bit) ^ pattern;
+    long difference = window(bit) ^ pattern;
     // Taking one from every slot borrows only if some slot is zero.
     return (difference - lowBits) & ~difference & highBits;
   }

@@ -30,10 +30,7 @@ final class RoomSearch {
   boolean place(long home, long fingerprint, int limit) {
     nodes[0] = home;
     nodes[1] = buckets.other(home, fingerprint);
-    long slot = buckets.find(nodes[0], EMPTY);
-    if (slot == NO_SLOT) {
-      slot = buckets.find(nodes[1], EMPTY);
-    }
+    long slot = inEmptierBucket(buckets.find(nodes[0], EMPTY), buckets.find(nodes[1], EMPTY));
     if (slot == NO_SLOT) {
       slot = vacate(limit);
     }
@@ -41,6 +38,11 @@ final class RoomSearch {
       buckets.set(slot, fingerprint);
     }
     return slot != NO_SLOT;
+  }
+
+  /** Picks one of two buckets' first empty slots. Keeping buckets level puts off the searches. */
+  private static long inEmptierBucket(long slot, long other) {
+    return slot == NO_SLOT || (other != NO_SLOT && other % SLOTS < slot % SLOTS) ? other : slot;
   }
 
   /** Returns a slot in one of the two roots whose fingerprint has moved out. */

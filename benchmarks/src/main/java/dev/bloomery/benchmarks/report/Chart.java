@@ -38,12 +38,9 @@ final class Chart {
     List<String> labels = contenders.stream().map(c -> c.label().replace("*", "")).toList();
     for (long keys : List.of(BloomSections.SMALL, BloomSections.LARGE)) {
       List<Long> speeds =
-          contenders.stream()
-              .map(c -> Math.round(1000 / nanos.applyAsDouble(c, keys)))
-              .toList();
+          contenders.stream().map(c -> Math.round(1000 / nanos.applyAsDouble(c, keys))).toList();
       chart.addSeries(Table.power((double) keys) + " keys", labels, speeds);
     }
-    BitmapEncoder.saveBitmap(
-        chart, file.toString(), BitmapEncoder.BitmapFormat.PNG);
+    BitmapEncoder.saveBitmap(chart, file.toString(), BitmapEncoder.BitmapFormat.PNG);
   }
 }

@@ -3,8 +3,10 @@ package dev.bloomery.benchmarks.report;
 import static dev.bloomery.benchmarks.report.BloomSections.lead;
 import static dev.bloomery.benchmarks.subjects.Contender.COMMONS_COUNTING;
 import static dev.bloomery.benchmarks.subjects.Contender.COUNTING;
+import static dev.bloomery.benchmarks.subjects.Contender.COUNTING_BATCH;
 import static dev.bloomery.benchmarks.subjects.Contender.CUCKOO;
 import static dev.bloomery.benchmarks.subjects.Contender.CUCKOOFILTER4J;
+import static dev.bloomery.benchmarks.subjects.Contender.CUCKOO_BATCH;
 import static dev.bloomery.benchmarks.subjects.Contender.FUSE;
 import static dev.bloomery.benchmarks.subjects.Contender.FUSE_BATCH;
 import static dev.bloomery.benchmarks.subjects.Contender.ORESTES_COUNTING;
@@ -30,9 +32,11 @@ final class FamilySection {
     for (Contender contender :
         List.of(
             COUNTING,
+            COUNTING_BATCH,
             COMMONS_COUNTING,
             ORESTES_COUNTING,
             CUCKOO,
+            CUCKOO_BATCH,
             CUCKOOFILTER4J,
             FUSE,
             FUSE_BATCH,
@@ -48,6 +52,7 @@ final class FamilySection {
     List<Contender> counters = List.of(COMMONS_COUNTING, ORESTES_COUNTING);
     Targets targets = new Targets();
     targets.atLeast("Counting lookup against the faster peer", lead(lookup, COUNTING, counters), 2);
+    targets.atLeast("The same, in batches", lead(lookup, COUNTING_BATCH, counters), 2);
     targets.atLeast("Counting add against the faster peer", lead(add, COUNTING, counters), 2);
     targets.atLeast("Cuckoo lookup", lead(lookup, CUCKOO, List.of(CUCKOOFILTER4J)), 3);
     targets.atLeast("Fuse lookup, one at a time", lead(lookup, FUSE, List.of(XORFUSE8)), 1);

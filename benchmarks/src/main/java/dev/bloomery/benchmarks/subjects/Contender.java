@@ -14,7 +14,9 @@ public enum Contender {
   MAPPED("Bloomery, batch, mapped"),
   GUAVA_FORMAT("Bloomery, Guava's format"),
   COUNTING("Bloomery counting"),
+  COUNTING_BATCH("Bloomery counting, batch"),
   CUCKOO("Bloomery cuckoo"),
+  CUCKOO_BATCH("Bloomery cuckoo, batch"),
   FUSE("Bloomery fuse"),
   FUSE_BATCH("Bloomery fuse, batch"),
   GUAVA("Guava"),
@@ -48,6 +50,9 @@ public enum Contender {
       case MAPPED -> Ours.mappedBatches(capacity, rate);
       case GUAVA_FORMAT -> Ours.foreign(GuavaFilter.create(Keys.LONG, capacity, rate));
       case COUNTING -> Ours.hashSingles(CountingBloomFilter.create(Keys.LONG, capacity, rate));
+      case COUNTING_BATCH ->
+          Ours.hashBatches(CountingBloomFilter.create(Keys.LONG, capacity, rate));
+      case CUCKOO_BATCH -> Ours.hashBatches(CuckooFilter.create(Keys.LONG, capacity, rate));
       case CUCKOO -> Ours.hashSingles(CuckooFilter.create(Keys.LONG, capacity, rate));
       case FUSE -> Ours.fuse(capacity, rate, Ours::hashSingles);
       case FUSE_BATCH -> Ours.fuse(capacity, rate, Ours::hashBatches);
