@@ -77,11 +77,18 @@ final class Buckets {
     return !Branchless.isZero(matches);
   }
 
-  /** Starts both of a hash's buckets on their way to the cache. The result only keeps the loads. */
-  boolean touch(long hash) {
-    long home = home(hash);
-    long other = other(home, fingerprint(hash));
-    return (words.get((home * bucketBits) >>> 6) & words.get((other * bucketBits) >>> 6)) != 0;
+  /** Brings the buckets of some hashes into the cache, given two spare words for each hash. */
+  void fetch(long[] hashes, int from, int to, long[] spare) {
+    int places = 0;
+    for (int i = from; i < to; i++) {
+      long home = home(hashes[i]);
+      spare[places++] = home;
+      spare[places++] = other(home, fingerprint(hashes[i]));
+    }
+    // The shorter this loop, the more of its misses overlap. The store makes the JIT keep the read.
+    for (int i = 0; i < places; i++) {
+      spare[i] = window(spare[i] * bucketBits);
+    }
   }
 
   /** Returns a slot of the bucket that holds this value, or {@link #NO_SLOT}. */

@@ -107,8 +107,7 @@ public final class CuckooFilter<K>
 
   @Override
   public void mightContainEachHash(long[] hashes, int from, int to, boolean[] answers) {
-    Locking.containsEach(
-        lock, table, hashes, from, to, answers, at -> touchRun(hashes, at, to, answers));
+    Locking.containsEach(lock, table, hashes, from, to, answers, runs(hashes, to));
   }
 
   @Override
@@ -118,8 +117,7 @@ public final class CuckooFilter<K>
 
   @Override
   public void addEachHash(long[] hashes, int from, int to, boolean[] answers) {
-    Locking.addEach(
-        lock, table, hashes, from, to, answers, at -> touchRun(hashes, at, to, answers));
+    Locking.addEach(lock, table, hashes, from, to, answers, runs(hashes, to));
   }
 
   @Override
@@ -153,12 +151,12 @@ public final class CuckooFilter<K>
     return spec.describe(this);
   }
 
-  /** Fetches the buckets of the next run of hashes, spoiling their answers, and returns its end. */
-  private int touchRun(long[] hashes, int from, int to, boolean[] answers) {
-    int end = from + Math.min(RUN, to - from);
-    for (int i = from; i < end; i++) {
-      answers[i] = buckets.touch(hashes[i]);
-    }
-    return end;
+  private Locking.Runs runs(long[] hashes, int to) {
+    long[] spare = new long[2 * RUN];
+    return from -> {
+      int end = from + Math.min(RUN, to - from);
+      buckets.fetch(hashes, from, end, spare);
+      return end;
+    };
   }
 }
