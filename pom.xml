@@ -33,6 +33,7 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2026-12-25T00:00:00Z</project.build.outputTimestamp>
     <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/target/generated-.* -XepOpt:NullAway:AnnotatedPackages=dev.bloomery</errorprone>
+    <formatter.version>1.28.0</formatter.version>
     <test.excludedGroups>slow</test.excludedGroups>
     <test.heap>3g</test.heap>
   </properties>
@@ -190,7 +191,7 @@
                   <include>src/**/*.java</include>
                 </includes>
                 <googleJavaFormat>
-                  <version>1.28.0</version>
+                  <version>${formatter.version}</version>
                 </googleJavaFormat>
               </java>
             </configuration>
@@ -272,6 +273,17 @@
           </plugin>
         </plugins>
       </build>
+    </profile>
+
+    <!-- No one release of the formatter runs on both JDK 17 and JDK 25. -->
+    <profile>
+      <id>newer-jdk</id>
+      <activation>
+        <jdk>[21,)</jdk>
+      </activation>
+      <properties>
+        <formatter.version>1.30.0</formatter.version>
+      </properties>
     </profile>
 
     <!-- Also runs the tests tagged "slow". -->
