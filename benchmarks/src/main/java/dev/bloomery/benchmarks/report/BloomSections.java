@@ -40,10 +40,7 @@ final class BloomSections {
         List.of(
             BATCH, SCALAR, SINGLE, GUAVA, SPARK, DATASKETCHES, COMMONS, PARQUET, FASTFILTER, FLOOR);
     Table table = grid(jvm, all);
-    Chart.drawLookups(
-        Report.DOCS.resolve("lookups.png"),
-        all.subList(0, all.size() - 1),
-        (contender, keys) -> jvm.lookup(contender, keys, RATE).nanos());
+    Chart.drawLookups(jvm, all.subList(0, all.size() - 1));
     Targets targets = new Targets();
     for (long keys : SIZES) {
       String at = ", " + Table.power((double) keys) + " keys";

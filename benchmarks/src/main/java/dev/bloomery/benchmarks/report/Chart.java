@@ -3,9 +3,7 @@ package dev.bloomery.benchmarks.report;
 import dev.bloomery.benchmarks.subjects.Contender;
 import java.awt.Color;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.util.List;
-import java.util.function.ToDoubleBiFunction;
 import org.knowm.xchart.BitmapEncoder;
 import org.knowm.xchart.CategoryChart;
 import org.knowm.xchart.CategoryChartBuilder;
@@ -15,9 +13,7 @@ import org.knowm.xchart.style.Styler.LegendPosition;
 final class Chart {
   private Chart() {}
 
-  static void drawLookups(
-      Path file, List<Contender> contenders, ToDoubleBiFunction<Contender, Long> nanos)
-      throws IOException {
+  static void drawLookups(Jvm jvm, List<Contender> contenders) throws IOException {
     CategoryChart chart =
         new CategoryChartBuilder()
             .width(900)
@@ -38,9 +34,12 @@ final class Chart {
     List<String> labels = contenders.stream().map(c -> c.label().replace("*", "")).toList();
     for (long keys : List.of(BloomSections.SMALL, BloomSections.LARGE)) {
       List<Long> speeds =
-          contenders.stream().map(c -> Math.round(1000 / nanos.applyAsDouble(c, keys))).toList();
+          contenders.stream()
+              .map(c -> Math.round(1000 / jvm.lookup(c, keys, BloomSections.RATE).nanos()))
+              .toList();
       chart.addSeries(Table.power((double) keys) + " keys", labels, speeds);
     }
-    BitmapEncoder.saveBitmap(chart, file.toString(), BitmapEncoder.BitmapFormat.PNG);
+    BitmapEncoder.saveBitmap(
+        chart, Report.DOCS.resolve("lookups.png").toString(), BitmapEncoder.BitmapFormat.PNG);
   }
 }
