@@ -24,6 +24,9 @@
     <module>screening</module>
     <module>redis</module>
     <module>cli</module>
+    <module>spring</module>
+    <module>spring-example</module>
+    <module>spark</module>
     <module>examples</module>
     <module>benchmarks</module>
   </modules>
