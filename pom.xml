@@ -40,6 +40,8 @@
     <formatter.version>1.28.0</formatter.version>
     <test.excludedGroups>slow</test.excludedGroups>
     <test.heap>3g</test.heap>
+    <!-- Short tests end before the optimizing compiler has paid for itself. -->
+    <test.jit>-XX:TieredStopAtLevel=1</test.jit>
   </properties>
 
   <dependencyManagement>
@@ -164,7 +166,7 @@
           <version>3.5.6</version>
           <configuration>
             <useModulePath>false</useModulePath>
-            <argLine>-Xmx${test.heap} --add-modules jdk.incubator.vector</argLine>
+            <argLine>-Xmx${test.heap} ${test.jit} --add-modules jdk.incubator.vector</argLine>
             <excludedGroups>${test.excludedGroups}</excludedGroups>
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
             <properties>
@@ -313,6 +315,7 @@
             <configuration>
               <doclint>all,-missing</doclint>
               <quiet>true</quiet>
+              <additionalJOption>-J-XX:TieredStopAtLevel=1</additionalJOption>
               <detectOfflineLinks>false</detectOfflineLinks>
             </configuration>
             <executions>
@@ -344,6 +347,7 @@
       <properties>
         <test.excludedGroups />
         <test.heap>12g</test.heap>
+        <test.jit />
       </properties>
     </profile>
 

@@ -16,6 +16,10 @@
 
   <properties>
     <vector.linter>-proc:none</vector.linter>
+    <!-- The vector kernels run only under the optimizing compiler. -->
+    <test.jit />
+    <!-- Every other module waits for this one, so its tests may take two cores. -->
+    <forkCount>2</forkCount>
   </properties>
 
   <dependencies>
