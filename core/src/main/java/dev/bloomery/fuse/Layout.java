@@ -12,6 +12,7 @@ final class Layout {
   static final int SHAPE_LENGTH = 3;
 
   private static final int MAX_SEGMENT_SHIFT = 18;
+  private static final int CACHED_SEGMENT_SHIFT = 14;
   private static final int MAX_CELLS = Integer.MAX_VALUE - 16;
 
   private final long multiplier;
@@ -41,6 +42,10 @@ final class Layout {
     // The reference implementation adds 2.25 here. Just after its segments double there are too
     // few of them: builds fail, and rounding up to a whole one costs 0.1 bits per key.
     int shift = Math.min(MAX_SEGMENT_SHIFT, (int) (log / StrictMath.log(3.33) + 2));
+    // Large sets take shorter segments, which keep peeling in the cache. Two keys then share all
+    // their cells, and cost a second attempt, in 0.44 * keys / length^2 of the builds: at most 5%.
+    int shortest = (int) Math.ceil(StrictMath.log(9.0 * keys) / StrictMath.log(4));
+    shift = Math.min(shift, Math.max(CACHED_SEGMENT_SHIFT, shortest));
     double cellsPerKey = Math.max(1.125, 0.875 + 0.25 * StrictMath.log(1e6) / log);
     long segments = (long) Math.ceil(keys * cellsPerKey / (1 << shift));
     return new Layout(multiplier, 1L << shift, Math.max(ARITY, segments) + spareSegments);
