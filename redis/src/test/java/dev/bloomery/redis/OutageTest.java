@@ -43,19 +43,14 @@ class OutageTest {
   @EnumSource
   void waitsOutARestartThatLoadsSlowly(Client client) throws Exception {
     try (RedisServer server =
-            RedisServer.start(
-                "--key-load-delay",
-                "2000",
-                "--loading-process-events-interval-bytes",
-                "1024",
-                "--rdbcompression",
-                "no");
+            RedisServer.start("--key-load-delay", "2000", "--rdbcompression", "no");
         Link link = client.standalone(server.port())) {
       RedisBloomFilter<String> filter =
           link.filters().retryingFor(Duration.ofMinutes(1)).create("f", Keys.STRING, 1_000, 1e-6);
       filter.add("saved");
       try (Jedis admin = server.connect()) {
-        keys("ballast", 200).forEach(key -> admin.set(key, "x".repeat(1024)));
+        // A loading server answers its clients after every 2 MB.
+        keys("ballast", 200).forEach(key -> admin.set(key, "x".repeat(64 * 1024)));
         admin.save();
       }
       server.kill();
