@@ -30,26 +30,22 @@ record RedisMeter(Jedis admin, Executor threads) {
    */
   record Cost(double speed, double serverMicros) {}
 
-  /** Hands the numbers' keys over in batches, from one thread. */
-  Cost inBatches(long[] numbers, Consumer<List<String>> work) {
-    return measure(
-        numbers,
-        urls -> {
-          for (int at = 0; at < urls.size(); at += BATCH) {
-            work.accept(urls.subList(at, Math.min(urls.size(), at + BATCH)));
-          }
-        });
+  /** Returns a round that hands its keys over in batches, from one thread. */
+  Consumer<List<String>> inBatches(Consumer<List<String>> work) {
+    return urls -> {
+      for (int at = 0; at < urls.size(); at += BATCH) {
+        work.accept(urls.subList(at, Math.min(urls.size(), at + BATCH)));
+      }
+    };
   }
 
-  /** Hands the numbers' keys over one by one, from many threads. */
-  Cost singly(long[] numbers, Consumer<String> work) {
-    return measure(
-        numbers,
-        urls ->
-            IntStream.range(0, THREADS)
-                .mapToObj(thread -> CompletableFuture.runAsync(share(urls, thread, work), threads))
-                .toList()
-                .forEach(CompletableFuture::join));
+  /** Returns a round that hands its keys over one by one, from many threads. */
+  Consumer<List<String>> singly(Consumer<String> work) {
+    return urls ->
+        IntStream.range(0, THREADS)
+            .mapToObj(thread -> CompletableFuture.runAsync(share(urls, thread, work), threads))
+            .toList()
+            .forEach(CompletableFuture::join);
   }
 
   private static Runnable share(List<String> urls, int thread, Consumer<String> work) {
@@ -60,20 +56,25 @@ record RedisMeter(Jedis admin, Executor threads) {
     };
   }
 
-  private Cost measure(long[] numbers, Consumer<List<String>> round) {
+  /** Has rivals take turns at each round, so that a slow spell of the machine hits them all. */
+  List<Cost> measure(long[] numbers, List<Consumer<List<String>>> rivals) {
     int perRound = numbers.length / ROUNDS;
-    double[] speeds = new double[ROUNDS];
-    double[] serverMicros = new double[ROUNDS];
+    double[][] speeds = new double[rivals.size()][ROUNDS];
+    double[][] serverMicros = new double[rivals.size()][ROUNDS];
     for (int i = 0; i < ROUNDS; i++) {
       List<String> urls =
           Arrays.stream(numbers, i * perRound, (i + 1) * perRound).mapToObj(Workload::url).toList();
-      double secondsBefore = serverSeconds();
-      long start = System.nanoTime();
-      round.accept(urls);
-      speeds[i] = perRound * 1e6 / (System.nanoTime() - start);
-      serverMicros[i] = (serverSeconds() - secondsBefore) * 1e6 / perRound;
+      for (int rival = 0; rival < rivals.size(); rival++) {
+        double secondsBefore = serverSeconds();
+        long start = System.nanoTime();
+        rivals.get(rival).accept(urls);
+        speeds[rival][i] = perRound * 1e6 / (System.nanoTime() - start);
+        serverMicros[rival][i] = (serverSeconds() - secondsBefore) * 1e6 / perRound;
+      }
     }
-    return new Cost(timedMedian(speeds), timedMedian(serverMicros));
+    return IntStream.range(0, rivals.size())
+        .mapToObj(rival -> new Cost(timedMedian(speeds[rival]), timedMedian(serverMicros[rival])))
+        .toList();
   }
 
   private static double timedMedian(double[] rounds) {

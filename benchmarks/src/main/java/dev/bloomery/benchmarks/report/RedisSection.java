@@ -14,11 +14,14 @@ import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.function.Consumer;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.redisson.Redisson;
 import org.redisson.api.RBloomFilter;
 import org.redisson.api.RedissonClient;
@@ -32,6 +35,9 @@ final class RedisSection {
   private static final String HOST = "127.0.0.1";
   private static final long CAPACITY = 10_000_000;
   private static final double RATE = 0.01;
+
+  /** A row of the table, and how it does a round of adds and one of lookups. */
+  private record Rival(String name, Consumer<List<String>> add, Consumer<List<String>> lookUp) {}
 
   private record Costs(Cost add, Cost lookup) {}
 
@@ -94,49 +100,50 @@ final class RedisSection {
   }
 
   private void compareBatches(RedisFilters redis, RedissonClient redisson) {
-    Costs ours =
-        batches("Bloomery, in batches", redis.openOrCreate("plain", Keys.STRING, capacity, RATE));
-    RBloomFilter<String> filter = theirs(redisson, "redisson");
-    Costs theirs = batches("Redisson, in batches", filter::add, filter::contains);
-    ratios.times("Batch adds against Redisson", ours.add.speed() / theirs.add.speed());
-    ratios.times("Batch lookups against Redisson", ours.lookup.speed() / theirs.lookup.speed());
-
-    RedisFilter<String> scalable = redis.openOrCreateScalable("scalable", Keys.STRING, RATE);
+    RedisFilter<String> growing = redis.openOrCreateScalable("scalable", Keys.STRING, RATE);
     // With the keys that are added below, it ends up holding as many as the others are sized for.
-    scalable.addAll(
+    growing.addAll(
         () ->
             LongStream.rangeClosed(batchedKeys - capacity, -1)
                 .mapToObj(n -> "earlier" + n)
                 .iterator());
-    againstPlain("Scalable", scalable, ours);
+    RBloomFilter<String> filter = theirs(redisson, "redisson");
     Duration hour = Duration.ofHours(1);
-    againstPlain(
-        "Window by time",
-        redis.openOrCreateWindow("time", Keys.STRING, capacity, RATE, hour),
-        ours);
-    againstPlain(
-        "Window by count", redis.openOrCreateWindow("count", Keys.STRING, capacity, RATE), ours);
-    batches("Counting, in batches", redis.openOrCreateCounting("c", Keys.STRING, capacity, RATE));
-  }
+    Rival ours = batches("Bloomery", redis.openOrCreate("plain", Keys.STRING, capacity, RATE));
+    Rival theirs = batches("Redisson", filter::add, filter::contains);
+    Rival scalable = batches("Scalable", growing);
+    Rival timed =
+        batches("Window by time", redis.openOrCreateWindow("t", Keys.STRING, capacity, RATE, hour));
+    Rival counted =
+        batches("Window by count", redis.openOrCreateWindow("n", Keys.STRING, capacity, RATE));
+    Rival counting =
+        batches("Counting", redis.openOrCreateCounting("c", Keys.STRING, capacity, RATE));
 
-  private void againstPlain(String kind, RedisFilter<String> filter, Costs plain) {
-    double ratio = batches(kind + ", in batches", filter).lookup.speed() / plain.lookup.speed();
-    ratios.times(kind + ": lookups against the plain filter", ratio);
+    Map<Rival, Costs> costs =
+        race(", in batches", batchedKeys, ours, theirs, scalable, timed, counted, counting);
+    compare("Batch %s against Redisson", costs.get(ours), costs.get(theirs));
+    for (Rival kind : List.of(scalable, timed, counted)) {
+      ratios.times(
+          kind.name + ": lookups against the plain filter",
+          costs.get(kind).lookup.speed() / costs.get(ours).lookup.speed());
+    }
   }
 
   private void compareSingles(RedisFilters jedis, RedisFilters lettuce, RedissonClient redisson) {
     RBloomFilter<String> filter = theirs(redisson, "redisson singly");
-    Costs theirs = singles("Redisson", filter::add, filter::contains);
-    againstRedisson("Jedis", jedis, theirs);
-    againstRedisson("Lettuce", lettuce, theirs);
+    Rival theirs = new Rival("Redisson", meter.singly(filter::add), meter.singly(filter::contains));
+    Rival onJedis = singles("Jedis", jedis);
+    Rival onLettuce = singles("Lettuce", lettuce);
+
+    String manner = ", singly from " + RedisMeter.THREADS + " threads";
+    Map<Rival, Costs> costs = race(manner, singleKeys, theirs, onJedis, onLettuce);
+    compare("Single %s on Jedis against Redisson", costs.get(onJedis), costs.get(theirs));
+    compare("Single %s on Lettuce against Redisson", costs.get(onLettuce), costs.get(theirs));
   }
 
-  private void againstRedisson(String client, RedisFilters redis, Costs theirs) {
-    RedisFilter<String> filter = redis.openOrCreate(client, Keys.STRING, capacity, RATE);
-    Costs ours = singles("Bloomery on " + client, filter::add, filter::mightContain);
-    String comparison = " on " + client + " against Redisson";
-    ratios.times("Single adds" + comparison, ours.add.speed() / theirs.add.speed());
-    ratios.times("Single lookups" + comparison, ours.lookup.speed() / theirs.lookup.speed());
+  private void compare(String label, Costs ours, Costs theirs) {
+    ratios.times(label.formatted("adds"), ours.add.speed() / theirs.add.speed());
+    ratios.times(label.formatted("lookups"), ours.lookup.speed() / theirs.lookup.speed());
   }
 
   private RBloomFilter<String> theirs(RedissonClient redisson, String name) {
@@ -145,7 +152,7 @@ final class RedisSection {
     return filter;
   }
 
-  private Costs batches(String name, RedisFilter<String> filter) {
+  private Rival batches(String name, RedisFilter<String> filter) {
     boolean[] answers = new boolean[RedisMeter.BATCH];
     return batches(
         name,
@@ -153,22 +160,36 @@ final class RedisSection {
         batch -> filter.mightContainEach(batch, answers));
   }
 
-  private Costs batches(String name, Consumer<List<String>> add, Consumer<List<String>> lookUp) {
-    return row(
-        name,
-        meter.inBatches(LongStream.range(0, batchedKeys).toArray(), add),
-        meter.inBatches(Workload.halfPresent(batchedKeys, batchedKeys), lookUp));
+  private Rival batches(String name, Consumer<List<String>> add, Consumer<List<String>> lookUp) {
+    return new Rival(name, meter.inBatches(add), meter.inBatches(lookUp));
   }
 
-  private Costs singles(String name, Consumer<String> add, Consumer<String> lookUp) {
-    return row(
-        name + ", singly from " + RedisMeter.THREADS + " threads",
-        meter.singly(LongStream.range(0, singleKeys).toArray(), add),
-        meter.singly(Workload.halfPresent(singleKeys, singleKeys), lookUp));
+  private Rival singles(String client, RedisFilters redis) {
+    RedisFilter<String> filter = redis.openOrCreate(client, Keys.STRING, capacity, RATE);
+    return new Rival(
+        "Bloomery on " + client, meter.singly(filter::add), meter.singly(filter::mightContain));
   }
 
-  private Costs row(String name, Cost add, Cost lookup) {
-    table.row(name, add.speed(), lookup.speed(), add.serverMicros(), lookup.serverMicros());
-    return new Costs(add, lookup);
+  /** Measures rivals on so many keys, and gives each its row. */
+  private Map<Rival, Costs> race(String manner, int keys, Rival... rivals) {
+    List<Cost> adds =
+        meter.measure(
+            LongStream.range(0, keys).toArray(), Stream.of(rivals).map(Rival::add).toList());
+    List<Cost> lookups =
+        meter.measure(
+            Workload.halfPresent(keys, keys), Stream.of(rivals).map(Rival::lookUp).toList());
+    Map<Rival, Costs> costs = new HashMap<>();
+    for (int i = 0; i < rivals.length; i++) {
+      Cost add = adds.get(i);
+      Cost lookup = lookups.get(i);
+      table.row(
+          rivals[i].name + manner,
+          add.speed(),
+          lookup.speed(),
+          add.serverMicros(),
+          lookup.serverMicros());
+      costs.put(rivals[i], new Costs(add, lookup));
+    }
+    return costs;
   }
 }
