@@ -15,12 +15,12 @@ final class ArrayBlocks implements Blocks {
 
   @Override
   public boolean test(long block, long probe) {
-    return ScalarKernel.INSTANCE.test(words, indexOf(block), probe);
+    return Simd.SINGLE.test(words, indexOf(block), probe);
   }
 
   @Override
   public boolean set(long block, long probe) {
-    return ScalarKernel.INSTANCE.set(words, indexOf(block), probe);
+    return Simd.SINGLE.set(words, indexOf(block), probe);
   }
 
   @Override

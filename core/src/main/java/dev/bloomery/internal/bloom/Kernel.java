@@ -17,9 +17,7 @@ interface Kernel {
     return false;
   }
 
-  /**
-   * Runs a loop that calls this kernel. Every call of a kernel other than the scalar one is in one.
-   */
+  /** Runs a loop that calls this kernel. Only {@link Simd#SINGLE} may be called outside one. */
   default void loop(Runnable loop) {
     loop.run();
   }

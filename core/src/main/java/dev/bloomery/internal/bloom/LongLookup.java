@@ -36,7 +36,7 @@ public final class LongLookup {
     VarHandle.acquireFence();
     long hash = Mix.avalanche(key + offset);
     long probe = Mix.next(hash);
-    return ScalarKernel.INSTANCE.test(words, indexOf(hash, probe), probe);
+    return Simd.SINGLE.test(words, indexOf(hash, probe), probe);
   }
 
   /**

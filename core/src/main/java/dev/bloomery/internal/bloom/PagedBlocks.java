@@ -19,12 +19,12 @@ final class PagedBlocks implements Blocks {
 
   @Override
   public boolean test(long block, long probe) {
-    return ScalarKernel.INSTANCE.test(pageOf(block), indexOf(block), probe);
+    return Simd.SINGLE.test(pageOf(block), indexOf(block), probe);
   }
 
   @Override
   public boolean set(long block, long probe) {
-    return ScalarKernel.INSTANCE.set(pageOf(block), indexOf(block), probe);
+    return Simd.SINGLE.set(pageOf(block), indexOf(block), probe);
   }
 
   @Override

@@ -10,7 +10,7 @@ import java.lang.invoke.MethodType;
  * <p>On JDK 17, vector code that is inlined more than about eight calls deep loses its intrinsics,
  * and runs forty times slower. How deep a caller is, is not ours to choose. A method handle that is
  * not a constant stops inlining, for a few nanoseconds a call: nothing for a run of keys, but more
- * than vectors would save a single key.
+ * than vectors would save a single key. JDK 25 keeps the intrinsics at any depth.
  */
 final class Shallow {
   @SuppressWarnings("FieldCanBeFinal") // The JIT sees through a final one.
