@@ -14,6 +14,11 @@
   <name>Bloomery compat</name>
   <description>Other systems' filters, bit for bit.</description>
 
+  <properties>
+    <!-- Lookups stop allocating only under the optimizing compiler. -->
+    <test.jit />
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.bloomery</groupId>
