@@ -98,11 +98,6 @@ public final class CountingBloomFilter<K> extends TableFilter<K>
   }
 
   @Override
-  public boolean remove(K key) {
-    return removeHash(keys().hash(key));
-  }
-
-  @Override
   public boolean removeHash(long hash) {
     return Locking.remove(lock, table, hash);
   }

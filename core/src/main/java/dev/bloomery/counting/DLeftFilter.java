@@ -75,11 +75,6 @@ public final class DLeftFilter<K> extends TableFilter<K>
   }
 
   @Override
-  public boolean remove(K key) {
-    return removeHash(keys().hash(key));
-  }
-
-  @Override
   public boolean removeHash(long hash) {
     return Locking.remove(lock, table, hash);
   }

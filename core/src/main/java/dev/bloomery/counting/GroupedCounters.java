@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 final class GroupedCounters implements Counters {
   private static final int LOW_WIDTH = NibbleCounters.WIDTH;
   private static final int MOST_PLANES = Long.SIZE - 1 - LOW_WIDTH;
-  private static final int MOST_GROUPS = Integer.MAX_VALUE - 16;
+  private static final int MOST_GROUPS = Limits.MAX_ARRAY;
 
   // What the JVM spends, with compressed pointers, on a reference and on an array's header.
   private static final int REFERENCE_BITS = 32;

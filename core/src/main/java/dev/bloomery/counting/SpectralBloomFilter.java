@@ -99,11 +99,6 @@ public final class SpectralBloomFilter<K> extends MultisetFilter<K>
   }
 
   @Override
-  public boolean remove(K key) {
-    return removeHash(keys().hash(key));
-  }
-
-  @Override
   public boolean removeHash(long hash) {
     return Locking.remove(lock, table, hash);
   }

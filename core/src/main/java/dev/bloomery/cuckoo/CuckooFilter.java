@@ -135,11 +135,6 @@ public final class CuckooFilter<K>
   }
 
   @Override
-  public boolean remove(K key) {
-    return removeHash(keys().hash(key));
-  }
-
-  @Override
   public boolean removeHash(long hash) {
     return Locking.remove(lock, table, hash);
   }

@@ -13,7 +13,7 @@ final class Layout {
 
   private static final int MAX_SEGMENT_SHIFT = 18;
   private static final int CACHED_SEGMENT_SHIFT = 14;
-  private static final int MAX_CELLS = Integer.MAX_VALUE - 16;
+  private static final int MAX_CELLS = Limits.MAX_ARRAY;
 
   private final long multiplier;
   private final int segmentLength;

@@ -1,6 +1,7 @@
 package dev.bloomery.internal.format;
 
 import dev.bloomery.StorableFilter;
+import dev.bloomery.internal.math.Limits;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -8,8 +9,6 @@ import java.util.Arrays;
 
 /** Collects a saved filter in an array, which {@link Envelope} sizes exactly before it writes. */
 public final class FilterBytes extends ByteArrayOutputStream {
-  private static final int MAX_ARRAY = Integer.MAX_VALUE - 16;
-
   private FilterBytes() {
     super(0);
   }
@@ -26,7 +25,7 @@ public final class FilterBytes extends ByteArrayOutputStream {
   }
 
   void reserve(long bytes) {
-    if (bytes > MAX_ARRAY - count) {
+    if (bytes > Limits.MAX_ARRAY - count) {
       throw new IllegalArgumentException(
           "the filter takes " + bytes + " bytes, more than an array holds; save it to a stream");
     }

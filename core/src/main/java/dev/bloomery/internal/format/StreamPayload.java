@@ -1,5 +1,6 @@
 package dev.bloomery.internal.format;
 
+import dev.bloomery.internal.math.Limits;
 import dev.bloomery.internal.storage.HeapWords;
 import java.io.IOException;
 import java.io.InputStream;
@@ -15,8 +16,6 @@ import org.jspecify.annotations.Nullable;
  */
 final class StreamPayload implements Payload {
   private static final int GROWTH_SHIFT = 3;
-
-  private static final int MAX_ARRAY = Integer.MAX_VALUE - 16;
 
   private final InputStream in;
   private final Header header;
@@ -57,7 +56,7 @@ final class StreamPayload implements Payload {
 
   @Override
   public long[] getLongs(long count) throws IOException {
-    checkRoom(count, Long.BYTES, MAX_ARRAY);
+    checkRoom(count, Long.BYTES, Limits.MAX_ARRAY);
     return getPage(0, (int) count);
   }
 
@@ -69,7 +68,7 @@ final class StreamPayload implements Payload {
 
   @Override
   public ByteBuffer getBytes(long count) throws IOException {
-    checkRoom(count, 1, MAX_ARRAY);
+    checkRoom(count, 1, Limits.MAX_ARRAY);
     byte[] bytes = new byte[0];
     for (int done = 0; done < count; ) {
       int chunk = (int) Math.min(buffer.capacity(), count - done);
@@ -135,7 +134,7 @@ final class StreamPayload implements Payload {
   }
 
   private ByteBuffer fill(int length) throws IOException {
-    checkClaim(length, 1, MAX_ARRAY);
+    checkClaim(length, 1, Limits.MAX_ARRAY);
     readExactly(length);
     crc.update(staged, 0, length);
     remaining -= length;

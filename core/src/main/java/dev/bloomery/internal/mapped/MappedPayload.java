@@ -1,6 +1,7 @@
 package dev.bloomery.internal.mapped;
 
 import dev.bloomery.internal.format.Payload;
+import dev.bloomery.internal.math.Limits;
 import dev.bloomery.internal.storage.Words;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -10,8 +11,6 @@ import java.nio.LongBuffer;
  * Hands out a payload where it lies. It reads only what it is asked for, so it checks no checksum.
  */
 final class MappedPayload implements Payload {
-  private static final int MAX_ARRAY = Integer.MAX_VALUE - 16;
-
   private final MappedFile file;
   private long offset;
 
@@ -36,7 +35,7 @@ final class MappedPayload implements Payload {
 
   @Override
   public long[] getLongs(long count) throws IOException {
-    long first = take(count, Long.BYTES, MAX_ARRAY) / Long.BYTES;
+    long first = take(count, Long.BYTES, Limits.MAX_ARRAY) / Long.BYTES;
     long[] words = new long[(int) count];
     file.words().copyTo(first, LongBuffer.wrap(words));
     return words;
@@ -50,7 +49,7 @@ final class MappedPayload implements Payload {
 
   @Override
   public ByteBuffer getBytes(long count) throws IOException {
-    return file.mapBytes(file.header().length() + take(count, 1, MAX_ARRAY), count);
+    return file.mapBytes(file.header().length() + take(count, 1, Limits.MAX_ARRAY), count);
   }
 
   /** Moves past some items, and returns where they start. */

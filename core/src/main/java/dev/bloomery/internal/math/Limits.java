@@ -7,6 +7,9 @@ public final class Limits {
   /** The most keys that a filter can be sized for: about 1.1e12. */
   public static final long MAX_CAPACITY = 1L << 40;
 
+  /** The longest array that any JVM allocates, with a margin. */
+  public static final int MAX_ARRAY = Integer.MAX_VALUE - 16;
+
   private static final int MAX_KEYS_ID = 1000;
 
   /** A stored code that stands for nothing in this release, but may in a later one. */
