@@ -99,15 +99,12 @@ public final class FuseFilter<K>
 
     FusePlan plan = FusePlan.of(all.count(), rate);
     Points few = Peeling.firstAttempt(1, (long) (all.count() * plan.sliverShare()));
-    for (int pile = 0; pile < all.piles(); pile++) {
-      all.hashesOf(
-          all.pile(pile),
-          hash -> {
-            if (hash <= plan.sliverEnd()) {
-              few.add(hash);
-            }
-          });
-    }
+    all.forEachHash(
+        hash -> {
+          if (hash <= plan.sliverEnd()) {
+            few.add(hash);
+          }
+        });
     Spec<K> spec = new Spec<>(FilterKind.FUSE, keys, all.count(), rate);
     return new FuseFilter<>(
         spec, plan, Peeling.build(all, 0, plan.width()), Peeling.build(few, 1, plan.width()));

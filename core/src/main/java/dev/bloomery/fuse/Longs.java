@@ -3,6 +3,7 @@ package dev.bloomery.fuse;
 import java.util.Arrays;
 import java.util.Deque;
 import java.util.function.LongConsumer;
+import java.util.stream.IntStream;
 
 /**
  * A list of longs in chunks, so that it grows without copying and needs no one large array. Lists
@@ -31,6 +32,10 @@ final class Longs {
     return chunks[index >>> CHUNK_SHIFT][index & (CHUNK - 1)];
   }
 
+  boolean contains(long value) {
+    return IntStream.range(0, size).anyMatch(i -> get(i) == value);
+  }
+
   void add(long value) {
     if (usedOfLast == last.length) {
       makeRoom();
@@ -48,9 +53,7 @@ final class Longs {
     for (int chunk = (kept + CHUNK - 1) >>> CHUNK_SHIFT;
         chunk <= (size - 1) >> CHUNK_SHIFT;
         chunk++) {
-      if (chunks[chunk].length == CHUNK) {
-        spare.push(chunks[chunk]);
-      }
+      passOn(chunks[chunk]);
     }
     chunks = Arrays.copyOf(chunks, (kept + CHUNK - 1) >>> CHUNK_SHIFT);
     size = kept;
@@ -59,6 +62,23 @@ final class Longs {
   void forEach(LongConsumer consumer) {
     for (int i = 0; i < size; i++) {
       consumer.accept(get(i));
+    }
+  }
+
+  /** Like {@link #forEach}, but passes on each chunk as soon as it is read, and ends up empty. */
+  void drain(LongConsumer consumer) {
+    for (int chunk = 0; size > 0; chunk++) {
+      int used = Math.min(size, CHUNK);
+      Arrays.stream(chunks[chunk], 0, used).forEach(consumer);
+      passOn(chunks[chunk]);
+      size -= used;
+    }
+    chunks = new long[0][];
+  }
+
+  private void passOn(long[] chunk) {
+    if (chunk.length == CHUNK) {
+      spare.push(chunk);
     }
   }
 

@@ -47,8 +47,8 @@ final class Peeling {
   /** The cells before this one have all their points. */
   private int ready;
 
-  /** Whether a count has wrapped, which takes hashes that are far from random. */
-  private boolean wrapped;
+  /** Whether there are twins, or a count has wrapped, which takes hashes far from random. */
+  private boolean hopeless;
 
   private Peeling(Points points, int spareSegments) {
     this.points = points;
@@ -75,22 +75,10 @@ final class Peeling {
       if (peeling.peelAll()) {
         return peeling.toTable(width);
       }
-      points = peeling.dealAgain(multiplier(salt, attempt + 1));
+      points = points.dealAgain(multiplier(salt, attempt + 1), peeling.peeled);
     }
     throw new IllegalArgumentException(
         "these keys fit no fuse filter in " + ATTEMPTS + " attempts; hash them with another seed");
-  }
-
-  /** Every point is still in its pile, or has come off, or both. */
-  private Points dealAgain(long multiplier) {
-    Points again = new Points(multiplier, keys);
-    for (int pile = 0; pile < points.piles(); pile++) {
-      points.hashesOf(points.pile(pile), again::add);
-      points.drop(pile);
-    }
-    points.hashesOf(peeled, again::add);
-    again.dropRepeats();
-    return again;
   }
 
   private FuseTable toTable(int width) {
@@ -104,7 +92,7 @@ final class Peeling {
 
   private boolean peelAll() {
     int followed = 0;
-    for (int cell = 0, cells = layout.cells(); cell < cells && !wrapped; cell++) {
+    for (int cell = 0, cells = layout.cells(); cell < cells && !hopeless; cell++) {
       peelIfAlone(cell);
       while (followed < peeled.size()) {
         long point = peeled.get(followed++);
@@ -114,7 +102,7 @@ final class Peeling {
         peelIfAlone(layout.third(point, first));
       }
     }
-    return peeled.size() == keys && !wrapped;
+    return peeled.size() == keys && !hopeless;
   }
 
   private void peelIfAlone(int cell) {
@@ -122,7 +110,7 @@ final class Peeling {
       enterPile();
     }
     int slot = cell & (counts.length - 1);
-    if (counts[slot] == 1 && cell >= ringStart && !wrapped) {
+    if (counts[slot] == 1 && cell >= ringStart && !hopeless) {
       long point = xors[slot];
       int first = layout.first(point);
       change(first, point, -1);
@@ -146,7 +134,7 @@ final class Peeling {
     for (int i = 0; i < pile.size(); i++) {
       long point = pile.get(i);
       int first = layout.first(point);
-      wrapped |=
+      hopeless |=
           change(first, point, 1) == 0
               || change(layout.second(point, first), point, 1) == 0
               || change(layout.third(point, first), point, 1) == 0;
@@ -156,6 +144,8 @@ final class Peeling {
   /** Widens the ring until it holds the cells before this one. */
   private void reach(int end) {
     if (end - ringStart > counts.length) {
+      // Twins never come off, and the ring would stretch from them to the last cell.
+      points.pile(oldestPile).forEach(point -> hopeless |= hasTwin(point));
       int length = Math.multiplyExact(Integer.highestOneBit(end - ringStart - 1), 2);
       byte[] moreCounts = new byte[length];
       long[] moreXors = new long[length];
@@ -164,9 +154,20 @@ final class Peeling {
         moreXors[cell & (length - 1)] = xors[cell & (counts.length - 1)];
       }
       counts = moreCounts;
-
       xors = moreXors;
     }
+  }
+
+  /** Returns whether a point of the oldest pile shares all three cells with another there. */
+  private boolean hasTwin(long point) {
+    int first = layout.first(point);
+    int slot = first & (counts.length - 1);
+    long other = xors[slot] ^ point;
+    return counts[slot] == 2
+        && layout.first(other) == first
+        && layout.second(other, first) == layout.second(point, first)
+        && layout.third(other, first) == layout.third(point, first)
+        && points.pile(oldestPile).contains(other);
   }
 
   /** Puts a point into a cell or takes it out, and returns the cell's count. */

@@ -18,13 +18,18 @@ final class Points {
   final long multiplier;
   private final int shift;
   private final Longs[] piles;
-  private final Deque<long[]> spare = new ArrayDeque<>();
+  private final Deque<long[]> spare;
   private long count;
 
   /** Starts empty, for about so many hashes, or for an unknown number if that is negative. */
   Points(long multiplier, long expected) {
+    this(multiplier, expected, new ArrayDeque<>());
+  }
+
+  private Points(long multiplier, long expected, Deque<long[]> spare) {
     int bits = Long.SIZE - Long.numberOfLeadingZeros(expected >>> 10);
     this.multiplier = multiplier;
+    this.spare = spare;
     this.shift = Long.SIZE - Math.max(1, Math.min(MOST_PILE_BITS, bits));
     this.piles = new Longs[1 << (Long.SIZE - shift)];
     Arrays.setAll(piles, unused -> newList());
@@ -123,9 +128,30 @@ final class Points {
     piles[pile].truncate(0);
   }
 
-  /** Hands over the hashes of some points under this multiplier. */
-  void hashesOf(Longs points, LongConsumer consumer) {
+  /** Hands over the hash of each point. */
+  void forEachHash(LongConsumer consumer) {
+    for (Longs pile : piles) {
+      pile.forEach(asHashes(consumer));
+    }
+  }
+
+  /**
+   * Deals the hashes again under another multiplier, into the memory that these points leave.
+   *
+   * @param taken the points that were taken from the piles, some of which may still be there too
+   */
+  Points dealAgain(long another, Longs taken) {
+    Points again = new Points(another, count, spare);
+    for (Longs pile : piles) {
+      pile.drain(asHashes(again::add));
+    }
+    taken.drain(asHashes(again::add));
+    again.dropRepeats();
+    return again;
+  }
+
+  private LongConsumer asHashes(LongConsumer consumer) {
     long inverse = Layout.inverse(multiplier);
-    points.forEach(point -> consumer.accept(Layout.hash(point, inverse)));
+    return point -> consumer.accept(Layout.hash(point, inverse));
   }
 }
