@@ -67,10 +67,14 @@ record SerialForm(Reader reader, Keys<?> keys, byte[] stored, long checksum)
     return crc.getValue();
   }
 
-  private Object readResolve() throws IOException {
+  private Object readResolve() throws InvalidObjectException {
     if (checksum != checksumOf(stored)) {
       throw new InvalidObjectException("the filter is damaged: its checksum does not match");
     }
-    return reader.load(new ByteArrayInputStream(stored), keys);
+    try {
+      return reader.load(new ByteArrayInputStream(stored), keys);
+    } catch (IOException damage) {
+      throw new InvalidObjectException(damage.getMessage());
+    }
   }
 }
