@@ -14,12 +14,11 @@ import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.redisson.Redisson;
@@ -119,13 +118,13 @@ final class RedisSection {
     Rival counting =
         batches("Counting", redis.openOrCreateCounting("c", Keys.STRING, capacity, RATE));
 
-    Map<Rival, Costs> costs =
+    Function<Rival, Costs> costs =
         race(", in batches", batchedKeys, ours, theirs, scalable, timed, counted, counting);
-    compare("Batch %s against Redisson", costs.get(ours), costs.get(theirs));
+    compare("Batch %s against Redisson", costs.apply(ours), costs.apply(theirs));
     for (Rival kind : List.of(scalable, timed, counted)) {
       ratios.times(
           kind.name + ": lookups against the plain filter",
-          costs.get(kind).lookup.speed() / costs.get(ours).lookup.speed());
+          costs.apply(kind).lookup.speed() / costs.apply(ours).lookup.speed());
     }
   }
 
@@ -136,9 +135,9 @@ final class RedisSection {
     Rival onLettuce = singles("Lettuce", lettuce);
 
     String manner = ", singly from " + RedisMeter.THREADS + " threads";
-    Map<Rival, Costs> costs = race(manner, singleKeys, theirs, onJedis, onLettuce);
-    compare("Single %s on Jedis against Redisson", costs.get(onJedis), costs.get(theirs));
-    compare("Single %s on Lettuce against Redisson", costs.get(onLettuce), costs.get(theirs));
+    Function<Rival, Costs> costs = race(manner, singleKeys, theirs, onJedis, onLettuce);
+    compare("Single %s on Jedis against Redisson", costs.apply(onJedis), costs.apply(theirs));
+    compare("Single %s on Lettuce against Redisson", costs.apply(onLettuce), costs.apply(theirs));
   }
 
   private void compare(String label, Costs ours, Costs theirs) {
@@ -171,14 +170,13 @@ final class RedisSection {
   }
 
   /** Measures rivals on so many keys, and gives each its row. */
-  private Map<Rival, Costs> race(String manner, int keys, Rival... rivals) {
+  private Function<Rival, Costs> race(String manner, int keys, Rival... rivals) {
     List<Cost> adds =
         meter.measure(
             LongStream.range(0, keys).toArray(), Stream.of(rivals).map(Rival::add).toList());
     List<Cost> lookups =
         meter.measure(
             Workload.halfPresent(keys, keys), Stream.of(rivals).map(Rival::lookUp).toList());
-    Map<Rival, Costs> costs = new HashMap<>();
     for (int i = 0; i < rivals.length; i++) {
       Cost add = adds.get(i);
       Cost lookup = lookups.get(i);
@@ -188,8 +186,8 @@ final class RedisSection {
           lookup.speed(),
           add.serverMicros(),
           lookup.serverMicros());
-      costs.put(rivals[i], new Costs(add, lookup));
     }
-    return costs;
+    List<Rival> order = List.of(rivals);
+    return rival -> new Costs(adds.get(order.indexOf(rival)), lookups.get(order.indexOf(rival)));
   }
 }
