@@ -23,5 +23,7 @@ public enum Ability {
   /** It is a plain Bloom filter, which can be packed, and changed in a mapped file. */
   PACK,
   /** It stores longs themselves and not their hashes, so it never errs and needs no seed. */
-  EXACT
+  EXACT,
+  /** It can be built from more keys than the heap holds, by spilling their hashes to a file. */
+  SPILL
 }

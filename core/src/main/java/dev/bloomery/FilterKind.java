@@ -25,7 +25,9 @@ public enum FilterKind {
   /** An exact set of non-negative longs. */
   BITMAP(10),
   /** A Bloom filter, or the changes to one, range-coded for transmission. */
-  PACKED(11);
+  PACKED(11),
+  /** An immutable ribbon filter. */
+  RIBBON(12);
 
   private final int code;
 

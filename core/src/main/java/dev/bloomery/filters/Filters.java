@@ -21,6 +21,7 @@ import dev.bloomery.internal.format.Header;
 import dev.bloomery.internal.kind.Codec;
 import dev.bloomery.internal.mapped.MappedFile;
 import dev.bloomery.internal.mapped.MappedView;
+import dev.bloomery.internal.parts.PartedKind;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -87,6 +88,20 @@ public final class Filters {
     }
     hashes.forEachOrdered(hashed::addHash);
     return filter;
+  }
+
+  /**
+   * Starts to build the file of a filter from any number of keys.
+   *
+   * @param folder where to put the hashes that the heap has no room for
+   * @throws IllegalArgumentException unless the kind can {@link Ability#SPILL}
+   */
+  public static <K> FilterBuilder<K> builder(Keys<K> keys, FilterVariant variant, Path folder) {
+    if (!(variant.codec instanceof PartedKind parted)) {
+      throw new IllegalArgumentException(
+          "a " + variant + " filter is built on the heap; use Filters.build, or the ribbon kind");
+    }
+    return new FilterBuilder<>(keys, variant.kind(), parted, folder);
   }
 
   /** Loads a file onto the heap. */

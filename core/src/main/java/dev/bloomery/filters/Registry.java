@@ -13,6 +13,7 @@ import dev.bloomery.counting.SpectralBloomFilter;
 import dev.bloomery.cuckoo.CuckooFilter;
 import dev.bloomery.fuse.FuseFilter;
 import dev.bloomery.internal.kind.Codec;
+import dev.bloomery.ribbon.RibbonFilter;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -30,6 +31,7 @@ final class Registry {
           DLeftFilter.class,
           CuckooFilter.class,
           FuseFilter.class,
+          RibbonFilter.class,
           KeyedBitmap.class);
 
   private Registry() {}

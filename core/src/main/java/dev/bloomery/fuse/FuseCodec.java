@@ -15,7 +15,7 @@ import java.util.stream.LongStream;
 /** The binary fuse filter, for the registry. */
 final class FuseCodec extends Codec {
   FuseCodec() {
-    super(FilterKind.FUSE, "fuse", "built once: the smallest", FuseFilter.class, Ability.MAP);
+    super(FilterKind.FUSE, "fuse", "built once: small and fast", FuseFilter.class, Ability.MAP);
   }
 
   @Override

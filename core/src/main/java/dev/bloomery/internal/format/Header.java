@@ -83,7 +83,9 @@ public final class Header {
     for (byte[] text : notes) {
       used += Character.BYTES + text.length;
     }
-    int alignment = payloadBytes >= LARGE_PAYLOAD ? PAGE_BYTES : Long.BYTES;
+    // A page would be 1% of a ribbon filter of a million keys, whose blocks need no alignment.
+    boolean paged = payloadBytes >= LARGE_PAYLOAD && spec.kind() != FilterKind.RIBBON;
+    int alignment = paged ? PAGE_BYTES : Long.BYTES;
     byte[] bytes = new byte[(used + alignment - 1) & -alignment];
 
     ByteBuffer out = buffer(bytes);

@@ -1,0 +1,103 @@
+package dev.bloomery.ribbon;
+
+import dev.bloomery.internal.format.Envelope;
+import dev.bloomery.internal.format.Header;
+import dev.bloomery.internal.format.Payload;
+import dev.bloomery.internal.format.Spec;
+import dev.bloomery.internal.math.Limits;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.ToIntFunction;
+
+/**
+ * What a file says before the words of its parts.
+ *
+ * @param width the columns in a block that is not wide
+ */
+record Directory(int width, List<Outline> outlines) {
+  /** A word after the last part's, so that a lookup may read one column too many. */
+  static final int SPARE = 1;
+
+  private static final int NUMBER_BITS = Character.SIZE;
+  private static final int NUMBERS_PER_WORD = Long.SIZE / NUMBER_BITS;
+  private static final int MAX_NUMBERS = 1 << 25;
+
+  /** Takes the outlines that solvers gave for a filter of this spec. */
+  static Directory of(Spec<?> spec, List<long[]> outlines) {
+    return new Directory(
+        RibbonPlan.of(spec.capacity(), spec.rate()).width(),
+        outlines.stream().map(numbers -> Outline.read(numbers, 0)).toList());
+  }
+
+  static Directory read(Header header, Payload payload) throws IOException {
+    long[] shape = header.shape(2);
+    long width = Limits.checkRange("fingerprint width", shape[0], 1, RibbonPlan.MAX_WIDTH);
+    long count = Limits.checkRange("the directory's length", shape[1], 1, MAX_NUMBERS);
+    long[] packed = payload.getLongs(wordsFor(count));
+    long[] numbers = new long[(int) count];
+    Arrays.setAll(numbers, i -> (char) (packed[i / NUMBERS_PER_WORD] >>> (i * NUMBER_BITS)));
+
+    List<Outline> outlines = new ArrayList<>();
+    for (int at = 0; at < numbers.length; ) {
+      Outline outline = Outline.read(numbers, at);
+      outlines.add(outline);
+      at += outline.length();
+    }
+    return new Directory((int) width, outlines);
+  }
+
+  /** Returns the number of words that the parts take. */
+  long partWords() {
+    return sum(outline -> outline.words(width));
+  }
+
+  long payloadBytes() {
+    return (wordsFor(count()) + partWords() + SPARE) * Long.BYTES;
+  }
+
+  long slots() {
+    return sum(outline -> Outline.blocksFor(outline.buckets())) * Equation.BLOCK;
+  }
+
+  /** Writes a whole file, around the words of its parts. */
+  void write(OutputStream out, Spec<?> spec, Envelope.Body parts) throws IOException {
+    long[] packed = new long[(int) wordsFor(count())];
+    int at = 0;
+    for (Outline outline : outlines) {
+      for (long number : outline.numbers()) {
+        packed[at / NUMBERS_PER_WORD] |= number << (at * NUMBER_BITS);
+        at++;
+      }
+    }
+    Envelope.write(
+        out,
+        spec,
+        new long[] {width, count()},
+        payloadBytes(),
+        payload -> {
+          payload.putLongs(packed);
+          parts.write(payload);
+          payload.putLongs(new long[SPARE]);
+        });
+  }
+
+  private long count() {
+    return sum(Outline::length);
+  }
+
+  /** A stream would allocate more than a small filter's file holds. */
+  private long sum(ToIntFunction<Outline> figure) {
+    long sum = 0;
+    for (Outline outline : outlines) {
+      sum += figure.applyAsInt(outline);
+    }
+    return sum;
+  }
+
+  private static long wordsFor(long numbers) {
+    return (numbers + NUMBERS_PER_WORD - 1) / NUMBERS_PER_WORD;
+  }
+}
