@@ -22,7 +22,7 @@ final class Equation {
   /** The code of a bucket that bumps all its keys. */
   static final int BUMP_ALL = 3;
 
-  private static final int THRESHOLDS = BUCKET << 24 | 44 << 16 | 22 << 8;
+  private static final int THRESHOLDS = BUCKET << 24 | 48 << 16 | 24 << 8;
 
   private Equation() {}
 

@@ -14,11 +14,11 @@ import java.util.Locale;
 record RibbonPlan(int width, double wideShare) {
   static final int MAX_WIDTH = 56;
 
-  /** Slots that stay empty are 0.08% of a large filter; the rest is for an unlucky set. */
-  private static final double SLOTS_PER_KEY = 1.0013;
+  /** On average 0.11% of the slots stay empty. Much over this would break the 3% at a rate of 9%. */
+  private static final double SLOTS_PER_KEY = 1.0015;
 
-  /** What the short last layers of a part leave empty, again with bad luck. */
-  private static final int SPARE_BUCKETS = 2;
+  /** What a part may leave empty beyond that, before its last layer rounds it up to a bucket. */
+  private static final int SPARE_SLOTS = 128;
 
   private static final int DIRECTORY_WORDS_PER_PART = 3;
 
@@ -44,13 +44,17 @@ record RibbonPlan(int width, double wideShare) {
     return keys == 0 ? 0 : Math.scalb(2 - wideShare, -width - 1) + Limits.hashFloor((double) keys);
   }
 
-  /** Returns a size that hardly any set of so many keys exceeds. */
+  /** Returns the most slots that the layers of a part may take for the keys that they hold. */
+  static double mostSlots(double keys, boolean complete) {
+    return keys * SLOTS_PER_KEY + SPARE_SLOTS + (complete ? Equation.BUCKET : 0);
+  }
+
+  /** Returns the size if every part wastes all that it may. */
   long bits(long keys) {
     // Near a power of two, chance decides which ranges are halved once more.
     long ranges = (long) (keys * 1.005) / Part.MAX_KEYS;
     long parts = Math.max(1, 2 * Long.highestOneBit(ranges));
-    double full = keys * SLOTS_PER_KEY / Equation.BUCKET;
-    double buckets = Math.ceil(keys < Equation.BLOCK ? full : full + SPARE_BUCKETS * parts);
+    double buckets = Math.floor(parts * mostSlots((double) keys / parts, true) / Equation.BUCKET);
     double blocks = keys == 0 ? 0 : buckets * Equation.BUCKET / Equation.BLOCK + parts;
     double wide = Math.min(blocks, blocks * wideShare + 2 * parts);
     double words = blocks * width + wide + buckets / Equation.CODES_PER_WORD;

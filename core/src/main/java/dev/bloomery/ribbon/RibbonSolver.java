@@ -16,13 +16,19 @@ import java.util.stream.IntStream;
  * Builds the ribbon of one part, by the bumping of Dillinger, Hübschle-Schneider, Sanders and
  * Walzer (arXiv 2109.01892).
  *
- * <p>A layer is offered 8% more keys than it has slots, so that hardly a slot stays empty. Each
+ * <p>A layer is offered 7% more keys than it has slots, so that hardly a slot stays empty. Each
  * bucket keeps as many as it can, and <em>bumps</em> those that start before its threshold to the
  * next layer, where they have new points. Layers follow until no key is left, so no set can fail.
  * They lie end to end in one band, and so only the last one has a ragged end.
+ *
+ * <p>A layer that leaves more slots empty than the plan allows is <em>redrawn</em>: a layer without
+ * buckets, which bumps every key and takes no space, stands in for it.
  */
 final class RibbonSolver implements PartedKind.Solver {
-  private static final int KEYS_PER_BUCKET = 207;
+  private static final int KEYS_PER_BUCKET = 205;
+
+  /** Chance spoils a layer in fifty or so. Only keys that were chosen for it spoil so many. */
+  private static final int MOST_REDRAWS = 12;
 
   private final RibbonPlan plan;
   private final DistinctHashes left = new DistinctHashes();
@@ -32,6 +38,8 @@ final class RibbonSolver implements PartedKind.Solver {
   private final int[] taken = new int[BUCKET + BLOCK];
 
   private byte[] codes = new byte[0];
+  private int keys;
+  private int redraws;
 
   RibbonSolver(RibbonPlan plan) {
     this.plan = plan;
@@ -42,7 +50,9 @@ final class RibbonSolver implements PartedKind.Solver {
     if (!left.gather(range, source)) {
       throw new IllegalStateException("the keys have changed since they were counted");
     }
-    band.reset(left.count() + left.count() / 64 + 4 * BUCKET);
+    keys = left.count();
+    redraws = 0;
+    band.reset(keys + keys / 64 + 4 * BUCKET);
     IntStream.Builder sizes = IntStream.builder();
     for (int buckets = 0; left.count() > 0; ) {
       int size = addLayer(buckets);
@@ -82,9 +92,9 @@ final class RibbonSolver implements PartedKind.Solver {
       bumps += kept - from;
       codes[before + bucket] = (byte) code;
     }
-    if (bumps > count / 4) {
-      // Keys that were chosen to crowd together could waste layer after layer. A layer without
-      // buckets bumps them all, and takes no space.
+    boolean wasteful = origin + slots > RibbonPlan.mostSlots(keys - bumps, bumps == 0);
+    // The second rule has no end, or keys that crowd together could waste layer after layer.
+    if ((wasteful && redraws++ < MOST_REDRAWS) || bumps > count / 4) {
       band.rewind(origin, mark);
       left.advance(points, count);
       return 0;

@@ -212,7 +212,7 @@ final class Ribbons {
     }
     int start = origin + Equation.start(point, slots);
     int bucket = start / BUCKET;
-    long codes = word(ribbon.codesAt + bucket / Equation.CODES_PER_WORD);
+    long codes = word(ribbon.codesAt, bucket / Equation.CODES_PER_WORD);
     int code = (int) (codes >>> (bucket * Equation.CODE_BITS)) & Equation.BUMP_ALL;
     return start - bucket * BUCKET < Equation.threshold(code) ? -1 : start;
   }
@@ -234,14 +234,14 @@ final class Ribbons {
     // Shift counts wrap at 64, so a shift by 64 - start is made in two steps.
     long inSecond = coefficients >>> 1 >>> ~start;
     long sums = 0;
-    for (long column = to - 1L; column >= from; column--) {
-      long picked = (word(first + column) & inFirst) ^ (word(second + column) & inSecond);
-      sums = sums << 1 | (Long.bitCount(picked) & 1);
+    for (int column = to - 1; column >= from; column--) {
+      long picked = (word(first, column) & inFirst) ^ (word(second, column) & inSecond);
+      sums = 2 * sums + (Long.bitCount(picked) & 1);
     }
     return (sums << from ^ Equation.fingerprint(point)) & ((1L << to) - (1L << from));
   }
 
-  private long word(long index) {
-    return array != null ? array[HeapWords.PADDING + (int) index] : words.get(index);
+  private long word(long base, int offset) {
+    return array != null ? array[HeapWords.PADDING + (int) base + offset] : words.get(base + offset);
   }
 }

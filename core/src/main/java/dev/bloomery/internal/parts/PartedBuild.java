@@ -76,6 +76,9 @@ public final class PartedBuild implements Closeable {
     }
   }
 
+  /** So few hashes are sorted within the second-level cache. */
+  private static final int COUNTED_AT_ONCE = 1 << 16;
+
   private final int threads;
   private final Shelf shelf;
   private final Piles piles;
@@ -136,9 +139,8 @@ public final class PartedBuild implements Closeable {
 
   private List<Part> parts() throws IOException {
     if (parts == null) {
-      // Ranges of up to half a part, so that hardly any has to be halved and read again.
-      long halves = piles.finish() / (Part.MAX_KEYS / 2);
-      int depth = Math.min(Piles.DEPTH, Long.SIZE - Long.numberOfLeadingZeros(halves));
+      long ranges = piles.finish() / COUNTED_AT_ONCE;
+      int depth = Math.min(Piles.DEPTH, Long.SIZE - Long.numberOfLeadingZeros(ranges));
       List<List<Part>> counted =
           Crew.run(
               1 << depth,
