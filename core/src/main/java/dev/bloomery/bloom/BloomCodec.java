@@ -3,6 +3,7 @@ package dev.bloomery.bloom;
 import dev.bloomery.Ability;
 import dev.bloomery.FilterKind;
 import dev.bloomery.Keys;
+import dev.bloomery.MappedFilter;
 import dev.bloomery.Metadata;
 import dev.bloomery.NativeFilter;
 import dev.bloomery.internal.bloom.BloomBits;
@@ -13,13 +14,15 @@ import dev.bloomery.internal.format.Payload;
 import dev.bloomery.internal.format.Spec;
 import dev.bloomery.internal.kind.Codec;
 import dev.bloomery.internal.kind.Sizing;
+import dev.bloomery.internal.mapped.MappedFile;
+import dev.bloomery.internal.mapped.OwnView;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.function.BiFunction;
 import java.util.stream.LongStream;
 
 /** A plain Bloom filter, for the registry. Its shape is the header's, and its words the payload. */
-final class BloomCodec extends Codec {
+final class BloomCodec extends Codec implements OwnView {
   private final BiFunction<Long, Double, Shape> planner;
 
   BloomCodec(String name, String summary, BiFunction<Long, Double, Shape> planner) {
@@ -90,6 +93,11 @@ final class BloomCodec extends Codec {
   @Override
   public <K> NativeFilter<K> read(Spec<K> spec, Header header, Payload payload) throws IOException {
     return BloomFilter.over(spec, readBits(spec, header, payload));
+  }
+
+  @Override
+  public <K> MappedFilter<K> over(MappedFile file, Keys<K> keys) throws IOException {
+    return ReadOnlyBloomFilter.over(file, keys);
   }
 
   private Shape shapeOf(Sizing sizing) {

@@ -6,7 +6,6 @@ import dev.bloomery.AddableHashedFilter;
 import dev.bloomery.CopyableFilter;
 import dev.bloomery.CountView;
 import dev.bloomery.FilterFormatException;
-import dev.bloomery.FilterKind;
 import dev.bloomery.Keys;
 import dev.bloomery.MappedFilter;
 import dev.bloomery.MergeableFilter;
@@ -14,13 +13,13 @@ import dev.bloomery.NativeFilter;
 import dev.bloomery.StorableFilter;
 import dev.bloomery.bloom.BloomFilter;
 import dev.bloomery.bloom.BloomView;
-import dev.bloomery.bloom.MappedBloomFilter;
 import dev.bloomery.internal.format.Envelope;
 import dev.bloomery.internal.format.FilterBytes;
 import dev.bloomery.internal.format.Header;
 import dev.bloomery.internal.kind.Codec;
 import dev.bloomery.internal.mapped.MappedFile;
 import dev.bloomery.internal.mapped.MappedView;
+import dev.bloomery.internal.mapped.OwnView;
 import dev.bloomery.internal.parts.PartedKind;
 import java.io.IOException;
 import java.io.InputStream;
@@ -86,7 +85,7 @@ public final class Filters {
     if (!(filter instanceof AddableHashedFilter<?> hashed)) {
       throw new IllegalArgumentException("a " + plan.variant() + " filter stores keys, not hashes");
     }
-    hashes.forEachOrdered(hashed::addHash);
+    BatchAdder.addAll(hashed, hashes);
     return filter;
   }
 
@@ -142,10 +141,21 @@ public final class Filters {
    * @throws FilterFormatException also if its kind cannot {@link Ability#MAP}
    */
   public static <K> MappedFilter<K> map(Path path, Keys<K> keys) throws IOException {
-    if (Envelope.readHeader(path).summary().kind() == FilterKind.BLOOM) {
-      return MappedBloomFilter.openReadOnly(path, keys);
-    }
+    return map(MappedFile.forReading(path), keys);
+  }
+
+  /** Maps a file of any keys, to be asked with keys that are already encoded. */
+  public static MappedFilter<byte[]> map(Path path) throws IOException {
     MappedFile file = MappedFile.forReading(path);
+    return map(file, encodedKeys(file.header()));
+  }
+
+  private static <K> MappedFilter<K> map(MappedFile file, Keys<K> keys) throws IOException {
+    for (Codec codec : Registry.CODECS) {
+      if (codec.kind() == file.header().summary().kind() && codec instanceof OwnView view) {
+        return view.over(file, keys);
+      }
+    }
     return file.read(
         (header, payload) -> {
           Codec codec = Codec.pick(Registry.CODECS, header);
@@ -156,11 +166,6 @@ public final class Filters {
           return MappedView.of(
               codec.read(codec.specOf(header, keys).frozen(), header, payload), file);
         });
-  }
-
-  /** Maps a file of any keys, to be asked with keys that are already encoded. */
-  public static MappedFilter<byte[]> map(Path path) throws IOException {
-    return map(path, encodedKeys(Envelope.readHeader(path)));
   }
 
   /**

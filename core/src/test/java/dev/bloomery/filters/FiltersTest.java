@@ -50,6 +50,10 @@ class FiltersTest {
     return Kinds.able(Ability.ADD);
   }
 
+  static Stream<FilterVariant> hashing() {
+    return FilterVariant.all().stream().filter(variant -> !variant.can(Ability.EXACT));
+  }
+
   static Stream<FilterVariant> mergeable() {
     return Kinds.able(Ability.MERGE);
   }
@@ -84,6 +88,17 @@ class FiltersTest {
     if (!plan.can(Ability.EXACT)) {
       assertThat(Filters.planOf(filter)).isEqualTo(plan).hasSameHashCodeAs(plan);
     }
+  }
+
+  @ParameterizedTest
+  @MethodSource("hashing")
+  void buildsFromHashesWhatItBuildsFromKeys(FilterVariant variant) {
+    FilterPlan plan = FilterPlan.of(variant, 3_000, 0.01);
+    List<Long> keys = Kinds.longs(0, 2_500);
+    assertThat(
+            bytesOf(
+                Filters.buildFromHashes(Keys.LONG, plan, keys.stream().mapToLong(Keys.LONG::hash))))
+        .isEqualTo(bytesOf(Filters.build(Keys.LONG, plan, keys)));
   }
 
   @Test

@@ -15,6 +15,7 @@ import java.io.RandomAccessFile;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel.MapMode;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
@@ -59,14 +60,19 @@ public final class MappedFile implements Closeable {
   }
 
   static MappedFile open(Path path, MapMode mode) throws IOException {
-    // This names what is wrong with a path, where opening it to write would create a file.
-    Envelope.readHeader(path);
+    if (!Files.isRegularFile(path) || !Files.isReadable(path)) {
+      // This names what is wrong with the path, where opening it to write would create a file.
+      Envelope.readHeader(path);
+    }
     RandomAccessFile file =
         new RandomAccessFile(path.toFile(), mode == MapMode.READ_ONLY ? "r" : "rw");
     try {
       return new MappedFile(path, file, mode);
     } catch (IOException | RuntimeException failure) {
       file.close();
+      if (failure instanceof FilterFormatException fault) {
+        throw Damage.in(path, fault);
+      }
       throw failure;
     }
   }
