@@ -29,7 +29,8 @@ import java.util.Objects;
  *
  * <p>What passes a quarter of the heap goes to one temporary file: 8 bytes for each key added, and
  * the filter itself. Closing deletes the file, and so does the end of the process. A builder is for
- * one thread, and uses all cores itself.
+ * one thread, and uses all cores itself. Interrupting that thread ends the build with an {@link
+ * java.io.InterruptedIOException}.
  *
  * @param <K> the type of the keys
  */
@@ -59,9 +60,7 @@ public final class FilterBuilder<K> implements Closeable {
   /** Like {@link #add}, for a range of hashes that the builder's keys gave. */
   public void addEachHash(long[] hashes, int from, int to) throws IOException {
     Objects.checkFromToIndex(from, to, hashes.length);
-    for (int i = from; i < to; i++) {
-      build.add(hashes[i]);
-    }
+    build.addAll(hashes, from, to);
   }
 
   /** Returns the notes that the file will have. */

@@ -100,7 +100,7 @@ public final class RibbonFilter<K>
 
   /**
    * Returns the size of a filter of so many distinct keys, without building it. Most sets take a
-   * little less, and hardly any takes more.
+   * little less. Only keys that were chosen to collide are likely to take more.
    */
   public static long bitsFor(long capacity, double rate) {
     return RibbonPlan.of(capacity, rate).bits(capacity);

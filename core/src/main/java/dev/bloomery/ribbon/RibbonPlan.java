@@ -14,7 +14,9 @@ import java.util.Locale;
 record RibbonPlan(int width, double wideShare) {
   static final int MAX_WIDTH = 56;
 
-  /** On average 0.11% of the slots stay empty. Much over this would break the 3% at a rate of 9%. */
+  /**
+   * On average 0.11% of the slots stay empty. Much over this would break the 3% at a rate of 9%.
+   */
   private static final double SLOTS_PER_KEY = 1.0015;
 
   /** What a part may leave empty beyond that, before its last layer rounds it up to a bucket. */

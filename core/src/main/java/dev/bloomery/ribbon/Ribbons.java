@@ -242,6 +242,8 @@ final class Ribbons {
   }
 
   private long word(long base, int offset) {
-    return array != null ? array[HeapWords.PADDING + (int) base + offset] : words.get(base + offset);
+    return array != null
+        ? array[HeapWords.PADDING + (int) base + offset]
+        : words.get(base + offset);
   }
 }

@@ -51,13 +51,17 @@ final class Crew<R> {
     return IntStream.range(0, tasks).mapToObj(crew.results::get).toList();
   }
 
+  static InterruptedIOException interrupted() {
+    return new InterruptedIOException("the build was interrupted");
+  }
+
   private void work() {
     try {
       Worker<R> worker = workers.get();
       for (int task;
           failure.get() == null && (task = next.getAndIncrement()) < results.length(); ) {
         if (Thread.currentThread().isInterrupted()) {
-          throw new InterruptedIOException("the build was interrupted");
+          throw interrupted();
         }
         results.set(task, worker.run(task));
       }

@@ -93,10 +93,14 @@ public final class PartedBuild implements Closeable {
 
   /** Takes a hash, unless the hashes have been counted. */
   public void add(long hash) throws IOException {
-    if (parts != null) {
-      throw new IllegalStateException("no key can be added once the keys are counted or built");
-    }
+    checkTakesHashes();
     piles.add(hash);
+  }
+
+  /** Takes a stretch of an array. */
+  public void addAll(long[] hashes, int from, int to) throws IOException {
+    checkTakesHashes();
+    piles.addAll(hashes, from, to);
   }
 
   /** Takes the hashes of a stream. */
@@ -132,12 +136,20 @@ public final class PartedBuild implements Closeable {
             }));
   }
 
+  private void checkTakesHashes() {
+    shelf.checkOpen();
+    if (parts != null) {
+      throw new IllegalStateException("no key can be added once the keys are counted or built");
+    }
+  }
+
   private Stored store(BuiltPart part) throws IOException {
     int length = part.words().length;
     return new Stored(part.outline(), shelf.put(part.words(), length), length);
   }
 
   private List<Part> parts() throws IOException {
+    shelf.checkOpen();
     if (parts == null) {
       long ranges = piles.finish() / COUNTED_AT_ONCE;
       int depth = Math.min(Piles.DEPTH, Long.SIZE - Long.numberOfLeadingZeros(ranges));

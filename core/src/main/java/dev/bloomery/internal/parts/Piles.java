@@ -38,6 +38,17 @@ final class Piles implements HashSource {
     waiting[count++] = hash;
   }
 
+  void addAll(long[] hashes, int from, int to) throws IOException {
+    for (int at = from, length; at < to; at += length) {
+      if (count == waiting.length) {
+        makeRoom();
+      }
+      length = Math.min(to - at, waiting.length - count);
+      System.arraycopy(hashes, at, waiting, count, length);
+      count += length;
+    }
+  }
+
   /** Ends the adding, and returns the number of hashes with their repeats. */
   long finish() throws IOException {
     shelve();

@@ -7,6 +7,7 @@ import static java.nio.file.StandardOpenOption.WRITE;
 import java.io.Closeable;
 import java.io.EOFException;
 import java.io.IOException;
+import java.io.InterruptedIOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.channels.ClosedChannelException;
@@ -34,6 +35,7 @@ final class Shelf implements Closeable {
   private long heapWordsLeft;
   private @Nullable FileChannel file;
   private long fileBytes;
+  private volatile boolean closed;
 
   Shelf(Path folder, long heapBytes) {
     this.folder = folder;
@@ -45,7 +47,10 @@ final class Shelf implements Closeable {
     if (count <= heapWordsLeft) {
       heapWordsLeft -= count;
       long[] held = Arrays.copyOf(words, count);
-      return (from, to, sink) -> sink.accept(held, from, to);
+      return (from, to, sink) -> {
+        checkOpen();
+        sink.accept(held, from, to);
+      };
     }
     long start = fileBytes;
     try {
@@ -59,8 +64,8 @@ final class Shelf implements Closeable {
         }
       }
       return (from, to, sink) -> read(channel, start + (long) from * Long.BYTES, to - from, sink);
-    } catch (ClosedChannelException interrupted) {
-      throw interrupted;
+    } catch (ClosedChannelException failure) {
+      throw interrupted(failure);
     } catch (IOException failure) {
       // These failures say no more than the name of the file that could not be made.
       String reason =
@@ -68,10 +73,24 @@ final class Shelf implements Closeable {
               ? "no file can be made there"
               : failure.getMessage();
       throw new IOException(
-          "cannot put keys aside in %s (%s); use a temporary folder with room for 8 bytes a key and the filter"
+          "cannot put keys aside in %s (%s); it needs room for 8 bytes a key and the filter"
               .formatted(folder, reason),
           failure);
     }
+  }
+
+  void checkOpen() {
+    if (closed) {
+      throw new IllegalStateException("the builder is closed");
+    }
+  }
+
+  /** An interrupt of any thread that uses the file closes it for all. */
+  private InterruptedIOException interrupted(ClosedChannelException cause) {
+    checkOpen();
+    InterruptedIOException failure = Crew.interrupted();
+    failure.initCause(cause);
+    return failure;
   }
 
   private FileChannel open() throws IOException {
@@ -84,17 +103,21 @@ final class Shelf implements Closeable {
     return file;
   }
 
-  private static void read(FileChannel file, long start, int count, HashSource.Sink sink)
+  private void read(FileChannel file, long start, int count, HashSource.Sink sink)
       throws IOException {
     ByteBuffer bytes = bufferFor(count);
     long[] words = new long[bytes.capacity() / Long.BYTES];
     for (int at = 0, length; at < count; at += length) {
       length = Math.min(TRANSFER_WORDS, count - at);
       bytes.clear().limit(length * Long.BYTES);
-      while (bytes.hasRemaining()) {
-        if (file.read(bytes, start + (long) at * Long.BYTES + bytes.position()) < 0) {
-          throw new EOFException("the build's temporary file was cut short");
+      try {
+        while (bytes.hasRemaining()) {
+          if (file.read(bytes, start + (long) at * Long.BYTES + bytes.position()) < 0) {
+            throw new EOFException("the build's temporary file was cut short");
+          }
         }
+      } catch (ClosedChannelException failure) {
+        throw interrupted(failure);
       }
       bytes.flip().asLongBuffer().get(words, 0, length);
       sink.accept(words, 0, length);
@@ -108,6 +131,7 @@ final class Shelf implements Closeable {
 
   @Override
   public synchronized void close() throws IOException {
+    closed = true;
     if (file != null) {
       file.close();
     }
