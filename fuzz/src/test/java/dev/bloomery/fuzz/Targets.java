@@ -35,6 +35,7 @@ import dev.bloomery.cuckoo.CuckooFilter;
 import dev.bloomery.file.FilterFiles;
 import dev.bloomery.fuse.FuseFilter;
 import dev.bloomery.fuzz.Seeds.Recipe;
+import dev.bloomery.ribbon.RibbonFilter;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -86,6 +87,7 @@ final class Targets {
               filled(CuckooFilter::create),
               filled((keys, n, p) -> withRepeats(CuckooFilter.create(keys, n, p)))),
           own("fuse", FuseFilter::load, (n, p, keys) -> FuseFilter.build(LONG, keys, p)),
+          own("ribbon", RibbonFilter::load, (n, p, keys) -> RibbonFilter.build(LONG, keys, p)),
           own(
               "bitmap",
               Bitmap::load,

@@ -19,6 +19,7 @@ import dev.bloomery.cli.store.FilterType;
 import dev.bloomery.cli.store.ForeignFormat;
 import dev.bloomery.cli.store.KeySpool;
 import dev.bloomery.cli.store.OpenFilter;
+import dev.bloomery.cli.store.SpillingBuild;
 import dev.bloomery.filters.FilterPlan;
 import dev.bloomery.filters.Filters;
 import java.io.IOException;
@@ -39,6 +40,8 @@ import picocli.CommandLine.Parameters;
       "  bloomery build -o words.bloom --keys word words.txt",
       "Make an empty one that can remove keys:",
       "  bloomery build -o live.bloom --kind cuckoo -n 10M -p 0.1%% /dev/null",
+      "Make the smallest filter of a list that never changes:",
+      "  bloomery build -o leaked.bloom --kind ribbon --keys hex -p 1e-6 sha1.txt",
       "Put one in Redis:",
       "  bloomery build -o redis://localhost:6379/ids --keys long ids.txt.gz"
     })
@@ -72,6 +75,16 @@ final class Build implements Job {
       KeyFormat format = keyOptions.formatFor(type, Use.LIST);
       Keys<byte[]> keys = seed.applyTo(format, type);
       location.claimNew(target.force);
+      double rate = format.filterRate(sizing.rate());
+      if (type instanceof FilterType.Native ours && type.can(Ability.SPILL)) {
+        // A rate that is out of reach for any number of keys is refused before they are read.
+        FilterPlan unused = budget.plan(ours.variant(), sizing, 1, rate);
+        try (SpillingBuild build = new SpillingBuild(ours.variant(), keys)) {
+          input.read(format, Use.LIST, build::add);
+          location.save(build.finish(count -> budget.plan(ours.variant(), sizing, count, rate)));
+        }
+        return OK;
+      }
       try (KeySpool spool = new KeySpool(type, keys)) {
         boolean spooled =
             !type.can(Ability.ADD) || !(sizing.hasCapacity() || type.can(Ability.EXACT));
@@ -79,7 +92,6 @@ final class Build implements Job {
           input.read(format, Use.LIST, spool::add);
         }
         long capacity = spooled ? spool.capacity() : sizing.capacity();
-        double rate = format.filterRate(sizing.rate());
         OpenFilter open;
         if (type instanceof FilterType.Native ours) {
           FilterPlan plan = budget.plan(ours.variant(), sizing, capacity, rate);

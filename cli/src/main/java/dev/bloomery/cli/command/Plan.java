@@ -46,6 +46,10 @@ final class Plan implements Job {
   private static final List<Ability> COMPARED =
       List.of(Ability.ADD, Ability.REMOVE, Ability.COUNT, Ability.GROW, Ability.MERGE);
 
+  /** Whoever asks for a kind with one of these needs more than a fixed list. */
+  private static final List<Ability> CHOSEN_FOR =
+      List.of(Ability.REMOVE, Ability.COUNT, Ability.GROW, Ability.FORGET, Ability.EXACT);
+
   @Mixin SizeOptions sizing = new SizeOptions();
   @Mixin BudgetOptions budget = new BudgetOptions();
 
@@ -75,7 +79,7 @@ final class Plan implements Job {
       FilterPlan plan = plan(first);
       List<FilterPlan> plans = new ArrayList<>();
       boolean compares = one == null && budget.transmit == null;
-      String text = compares ? compare(plans) : describe(plan);
+      String text = (compares ? compare(plans) : describe(plan)) + smallerChoice(plan);
       if (chart != null) {
         draw(compares ? plans : List.of(plan), chart);
       }
@@ -111,6 +115,34 @@ final class Plan implements Job {
       report.bytes("packed bytes", Transmission.expectedBytes(plan.bloomPlan().orElseThrow()));
     }
     return report.toText();
+  }
+
+  /** Returns a sentence on the smallest kind that is built once, if that could do the same job. */
+  private String smallerChoice(FilterPlan plan) {
+    if (budget.transmit != null || CHOSEN_FOR.stream().anyMatch(plan::can)) {
+      return "";
+    }
+    FilterPlan smallest = plan;
+    for (FilterVariant variant : FilterVariant.all()) {
+      try {
+        if (!variant.can(Ability.ADD)) {
+          FilterPlan other = FilterPlan.of(variant, plan.capacity(), plan.rate());
+          smallest = other.bits() < smallest.bits() ? other : smallest;
+        }
+      } catch (IllegalArgumentException outOfReach) {
+        // Then it is no choice.
+      }
+    }
+    long percent = Math.round(100 - 100.0 * smallest.bits() / plan.bits());
+    return percent == 0
+        ? ""
+        : "\nFor a list that never changes, %s is smaller: %s at %s, %s%% less than %s.\n"
+            .formatted(
+                smallest.variant(),
+                Show.size(smallest.bytes()),
+                Show.rate(plan.rate()),
+                percent,
+                plan.variant());
   }
 
   private void draw(List<FilterPlan> plans, Path file) throws IOException {

@@ -77,7 +77,7 @@ class FilesTest extends CommandFixture {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"bloom", "d-left", "cuckoo", "fuse"})
+  @ValueSource(strings = {"bloom", "d-left", "cuckoo", "fuse", "ribbon"})
   void aBlocklistShowsTheRateOfAWholeLookup(String kind) throws IOException {
     run("build -o ~/f --keys ip --kind " + kind, "# ranges\n192.0.2.0/25\n").ok();
     assertThat(run("check ~/f", "192.0.2.7\n192.0.2.200\n").ok()).isEqualTo("192.0.2.7\n");

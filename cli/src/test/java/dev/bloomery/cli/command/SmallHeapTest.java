@@ -27,7 +27,7 @@ class SmallHeapTest extends ProcessFixture {
 
   @Tag("slow")
   @ParameterizedTest
-  @CsvSource({"counting, 9M", "d-left, 40M", "cuckoo, 48M", "fuse, 48M"})
+  @CsvSource({"counting, 9M", "d-left, 40M", "cuckoo, 48M", "fuse, 48M", "ribbon, 52M"})
   void checksAnyKindOf200Megabytes(String kind, String capacity) throws Exception {
     FilterPlan plan = FilterPlan.of(FilterVariant.named(kind), Parse.count(capacity), 1e-9);
     long members = plan.can(Ability.ADD) ? 1000 : plan.capacity();
@@ -53,6 +53,27 @@ class SmallHeapTest extends ProcessFixture {
     Result result = finish(start(prepare("build --kind bitmap -o ~/f ~/in", "-Xmx32m")));
     result.failsSaying(folder.toString(), "-Xmx");
     assertThat(result.err()).doesNotContain(" -n", " -p");
+  }
+
+  @Test
+  void aRibbonBuildThatCannotSpillLeavesTheOldFilter() throws Exception {
+    run("build --kind ribbon -o ~/f", "a\n").ok();
+    Files.writeString(file("in"), "b\n".repeat(2_000_000));
+    String line = "build --force --kind ribbon -o ~/f ~/in";
+    Result result = finish(start(prepare(line, "-Xmx40m", "-Djava.io.tmpdir=" + file("tmp"))));
+    assertThat(result.err()).contains("cannot put keys aside in " + file("tmp"), "TMPDIR");
+    assertThat(result.exit()).isEqualTo(2);
+    assertThat(run("check ~/f", "a\nb\n").ok()).isEqualTo("a\n");
+  }
+
+  @Tag("slow")
+  @Test
+  void buildsARibbonFromMoreHashesThanTheHeapHolds() throws Exception {
+    Files.writeString(file("in"), lines(0, 20_000_000));
+    inSmallHeap("-Xmx96m", "build --kind ribbon -o ~/spilled ~/in");
+    run("build --kind ribbon -o ~/f ~/in").ok();
+    assertThat(Files.mismatch(file("spilled"), file("f"))).isEqualTo(-1);
+    assertThat(run("check -c ~/spilled ~/in").ok()).isEqualTo("20000000\n");
   }
 
   @Tag("slow")

@@ -73,9 +73,21 @@ class UsageTest extends CommandFixture {
   @Test
   void planComparesTheKinds() {
     assertThat(run("plan -n 1M -p 1%").ok())
-        .hasLineCount(FilterVariant.all().size() + 1)
+        .hasLineCount(FilterVariant.all().size() + 3)
         .containsPattern("\nclassic +1\\.1\\d MiB +9\\.6\\d? +0\\.01 +yes +no +no +no")
         .containsPattern("\nspectral .* yes +yes +yes +no");
+  }
+
+  @Test
+  void planSaysWhenARibbonWouldBeSmaller() {
+    for (String kind : List.of("", "--kind bloom", "--kind fuse")) {
+      assertThat(run("plan -n 10M -p 1% " + kind).ok())
+          .contains("ribbon is smaller: 8.04 MiB at 0.01");
+    }
+    for (String options :
+        List.of("-n 10M --kind ribbon", "-n 10M --kind cuckoo", "-n 5 --kind bloom")) {
+      assertThat(run("plan " + options).ok()).doesNotContain("is smaller");
+    }
   }
 
   @Test
