@@ -1,8 +1,11 @@
 package dev.bloomery.examples;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIOException;
 
+import dev.bloomery.MappedFilter;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -61,6 +64,25 @@ class ExamplesTest {
     assertThat(List.of("billing@example.com", "a@notbulk.example", "<>"))
         .map(mail::folderFor)
         .containsOnly("inbox");
+  }
+
+  @Test
+  void leakedPasswordsAreFoundByTheirSha1() throws IOException {
+    Path list = folder.resolve("sha1.txt");
+    Path filter = folder.resolve("leaked.bloom");
+    Files.writeString(
+        list,
+        "5BAA61E4C9B93F3F0682250B6CF8331B7EE68FD8:12\r\n\r\n7c4a8d09ca3762af61e59520943dc26494f8941b\n");
+    LeakedPasswords.build(list, filter);
+    try (MappedFilter<byte[]> leaked = LeakedPasswords.open(filter)) {
+      assertThat(List.of("password", "Password", "123456", ""))
+          .filteredOn(password -> LeakedPasswords.isLeaked(leaked, password))
+          .containsExactly("password", "123456");
+    }
+    Files.writeString(list, "\npassword\n");
+    assertThatIOException()
+        .isThrownBy(() -> LeakedPasswords.build(list, filter))
+        .withMessageContaining("line 2");
   }
 
   @Test
