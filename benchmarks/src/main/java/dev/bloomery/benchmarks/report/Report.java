@@ -22,6 +22,7 @@ public final class Report {
     sections.put("homes", BloomSections::otherHomes);
     sections.put("family", FamilySection::measure);
     sections.put("kinds", () -> KindsSection.measure(System.getenv("BESIDE_RELEASE") != null));
+    sections.put("ribbon", RibbonSection::measure);
     sections.put("redis", RedisSection::measure);
     sections.put("command", CommandSection::measure);
     sections.put("accuracy", AccuracySection::measure);
