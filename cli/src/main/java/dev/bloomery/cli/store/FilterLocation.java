@@ -6,6 +6,7 @@ import dev.bloomery.bloom.BloomView;
 import dev.bloomery.cli.output.Console;
 import dev.bloomery.compressed.PackedFilter;
 import dev.bloomery.filters.FilterPlan;
+import dev.bloomery.redis.internal.RedisAddress;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -36,7 +37,7 @@ public interface FilterLocation extends Closeable {
     } else if (format != null) {
       throw new IllegalArgumentException("--format is for files, and Redis holds our own filters");
     }
-    return new RedisLocation(RedisAddress.parse(name, console), console);
+    return new RedisLocation(RedisAddress.parse(name, console::variable, console::warn), console);
   }
 
   /** Returns the location of one of our own filters. */

@@ -11,10 +11,11 @@ import dev.bloomery.filters.FilterPlan;
 import dev.bloomery.filters.FilterVariant;
 import dev.bloomery.filters.Filters;
 import dev.bloomery.redis.FilterLostException;
-import dev.bloomery.redis.JedisFilters;
 import dev.bloomery.redis.NoSuchFilterException;
 import dev.bloomery.redis.RedisFilter;
 import dev.bloomery.redis.RedisFilters;
+import dev.bloomery.redis.internal.RedisAddress;
+import dev.bloomery.redis.internal.RedisConnection;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -25,7 +26,6 @@ import java.util.function.Predicate;
 import java.util.logging.Logger;
 import java.util.logging.SimpleFormatter;
 import org.jspecify.annotations.Nullable;
-import redis.clients.jedis.UnifiedJedis;
 
 /** A name on a Redis server or cluster. Any number of writers may share it. */
 final class RedisLocation implements FilterLocation {
@@ -34,8 +34,7 @@ final class RedisLocation implements FilterLocation {
 
   private final RedisAddress address;
   private final Console console;
-  private @Nullable UnifiedJedis client;
-  private @Nullable RedisFilters filters;
+  private @Nullable RedisConnection connection;
   private boolean inPlace;
   private boolean replacing;
   private boolean warned;
@@ -164,22 +163,21 @@ final class RedisLocation implements FilterLocation {
   }
 
   private RedisFilters filters() throws IOException {
-    if (filters == null) {
-      client = RedisConnection.open(address);
-      filters = JedisFilters.using(client);
+    if (connection == null) {
+      connection = new RedisConnection(address, "BLOOMERY_OPTS");
       LIBRARY_LOG.setFilter(
           entry -> {
             warnOfRollback(new SimpleFormatter().formatMessage(entry));
             return false;
           });
     }
-    return filters;
+    return connection.filters();
   }
 
   @Override
   public void close() {
-    if (client != null) {
-      client.close();
+    if (connection != null) {
+      connection.close();
     }
   }
 

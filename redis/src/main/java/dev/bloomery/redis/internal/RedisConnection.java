@@ -1,5 +1,8 @@
-package dev.bloomery.cli.store;
+package dev.bloomery.redis.internal;
 
+import dev.bloomery.redis.JedisFilters;
+import dev.bloomery.redis.RedisFilters;
+import java.io.Closeable;
 import java.io.File;
 import java.io.IOException;
 import java.util.List;
@@ -20,13 +23,34 @@ import redis.clients.jedis.exceptions.JedisException;
 import redis.clients.jedis.util.SafeEncoder;
 
 /** Connects to a server or a cluster, one step at a time, so that a refusal names the step. */
-final class RedisConnection {
+public final class RedisConnection implements Closeable {
   private static final int CONNECT_MILLIS = 5_000;
   private static final int REPLY_MILLIS = 30_000;
 
-  private RedisConnection() {}
+  private final UnifiedJedis client;
+  private final RedisFilters filters;
 
-  static UnifiedJedis open(RedisAddress address) throws IOException {
+  /**
+   * Connects.
+   *
+   * @param javaOptions where the user sets the system properties of this process
+   */
+  public RedisConnection(RedisAddress address, String javaOptions) throws IOException {
+    client = open(address, javaOptions);
+    filters = JedisFilters.using(client);
+  }
+
+  /** Returns the filters that it reaches. */
+  public RedisFilters filters() {
+    return filters;
+  }
+
+  @Override
+  public void close() {
+    client.close();
+  }
+
+  private static UnifiedJedis open(RedisAddress address, String javaOptions) throws IOException {
     HostAndPort server = new HostAndPort(address.host(), address.port());
     String refused = "the login (%s); set BLOOMERY_REDIS_PASSWORD";
     try (Jedis probe = new Jedis(server, config(address, 0))) {
@@ -48,7 +72,7 @@ final class RedisConnection {
     } catch (JedisException failure) {
       String hint =
           address.tls()
-              ? "; for certificates, set javax.net.ssl.trustStore or keyStore in BLOOMERY_OPTS"
+              ? "; for certificates, set javax.net.ssl.trustStore or keyStore in " + javaOptions
               : "";
       Throwable reason = Objects.requireNonNullElse(failure.getCause(), failure);
       throw new IOException(address + ": " + reason.getMessage() + hint, failure);

@@ -1,16 +1,17 @@
-package dev.bloomery.cli.store;
+package dev.bloomery.redis.internal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.bloomery.cli.output.Console;
 import java.net.URLDecoder;
 import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The parts of {@code redis[s]://[[USER]:PASSWORD@]HOST[:PORT]/NAME[?db=N]}. */
-record RedisAddress(
+public record RedisAddress(
     boolean tls,
     String host,
     int port,
@@ -27,12 +28,15 @@ record RedisAddress(
           + "(?<host>\\[[0-9a-f:.]+]|[^:/@\\[]+)(?::(?<port>\\d{1,5}))?"
           + "/(?<name>[^?]+)(?:\\?db=(?<db>\\d{1,9}))?";
 
-  static boolean isUrl(String text) {
+  /** Returns whether a text is meant as such a URL. */
+  public static boolean isUrl(String text) {
     return text.regionMatches(true, 0, "redis://", 0, 8)
         || text.regionMatches(true, 0, "rediss://", 0, 9);
   }
 
-  static RedisAddress parse(String url, Console console) {
+  /** Reads a URL, and takes the credentials that it lacks from the environment. */
+  public static RedisAddress parse(
+      String url, Function<String, Optional<String>> environment, Consumer<String> warnings) {
     Matcher parts = Pattern.compile(FORM).matcher(url);
     if (!parts.matches()) {
       // The text is left out, since there is no telling where in it a password is.
@@ -41,7 +45,7 @@ record RedisAddress(
     }
     String name = parts.group("name");
     if (parts.group("db") == null && name.matches("\\d+(/.*)?")) {
-      console.warn(
+      warnings.accept(
           "'%s' is a filter's name in database 0; to choose a database, write /NAME?db=%s, and ?db=0 to keep this one"
               .formatted(name, name.split("/", 2)[0]));
     }
@@ -54,11 +58,11 @@ record RedisAddress(
         parts.group("db") == null ? 0 : Integer.parseInt(parts.group("db")),
         name,
         decoded(hasBoth ? parts.group("user") : null)
-            .or(() -> console.variable("BLOOMERY_REDIS_USER"))
+            .or(() -> environment.apply("BLOOMERY_REDIS_USER"))
             .orElse(null),
         decoded(parts.group(hasBoth ? "password" : "user"))
-            .or(() -> console.variable("BLOOMERY_REDIS_PASSWORD"))
-            .or(() -> console.variable("REDISCLI_AUTH"))
+            .or(() -> environment.apply("BLOOMERY_REDIS_PASSWORD"))
+            .or(() -> environment.apply("REDISCLI_AUTH"))
             .orElse(null));
   }
 
