@@ -1,0 +1,22 @@
+package dev.bloomery.spark;
+
+import dev.bloomery.spark.internal.lookup.Functions;
+import org.apache.spark.sql.SparkSessionExtensions;
+import scala.Function1;
+import scala.runtime.BoxedUnit;
+
+/**
+ * Gives SQL the function {@code bloomery_contains(path, key[, key...])}, which answers as {@link
+ * SparkFilters#contains} does. Set {@code
+ * spark.sql.extensions=dev.bloomery.spark.BloomeryExtensions}.
+ */
+public final class BloomeryExtensions implements Function1<SparkSessionExtensions, BoxedUnit> {
+  /** Spark calls this. */
+  public BloomeryExtensions() {}
+
+  @Override
+  public BoxedUnit apply(SparkSessionExtensions extensions) {
+    Functions.inject(extensions);
+    return BoxedUnit.UNIT;
+  }
+}

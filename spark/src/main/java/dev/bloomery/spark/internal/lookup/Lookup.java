@@ -1,0 +1,136 @@
+package dev.bloomery.spark.internal.lookup;
+
+import dev.bloomery.HashedFilter;
+import dev.bloomery.Keys;
+import dev.bloomery.NativeFilter;
+import dev.bloomery.screening.BlocklistRule;
+import dev.bloomery.spark.internal.keys.KeyReader;
+import dev.bloomery.spark.internal.keys.RefusedKeyException;
+import dev.bloomery.spark.internal.keys.RowKeys;
+import dev.bloomery.spark.internal.store.FilterFile;
+import dev.bloomery.spark.internal.store.OpenFilters;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.Arrays;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.unsafe.types.UTF8String;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One task's means to answer a {@link Question}, which generated code calls for each row: first a
+ * {@code take}, which returns false for a null key, and then the question's method. A value that is
+ * no key is in no filter.
+ */
+public final class Lookup {
+  private final FilterFile file;
+  private final Keys<byte[]> keys;
+  private final KeyReader reader;
+  private final @Nullable BlocklistRule blocklist;
+
+  private BlocklistRule.@Nullable ProbeTest filter;
+  private @Nullable HashedFilter<?> hashed;
+  private @Nullable SegmentReader segments;
+  private boolean valid;
+
+  /** Opens nothing yet. */
+  public Lookup(FilterFile file, RowKeys rowKeys) {
+    this.file = file;
+    this.keys = rowKeys.keys();
+    this.reader = new KeyReader(rowKeys);
+    this.blocklist = rowKeys.blocklist().orElse(null);
+  }
+
+  /** Takes an integer of any width. */
+  public boolean take(long value) {
+    try {
+      reader.read(value);
+      valid = true;
+    } catch (RefusedKeyException refusal) {
+      valid = false;
+    }
+    return true;
+  }
+
+  /** Takes a string. */
+  public boolean take(UTF8String value) {
+    try {
+      reader.read(value);
+      valid = true;
+    } catch (RefusedKeyException refusal) {
+      valid = false;
+    }
+    return true;
+  }
+
+  /** Takes a binary value. */
+  public boolean take(byte[] value) {
+    try {
+      reader.read(value);
+      valid = true;
+    } catch (RefusedKeyException refusal) {
+      valid = false;
+    }
+    return true;
+  }
+
+  /** Takes a struct of the key's columns. */
+  public boolean take(InternalRow value) {
+    try {
+      valid = reader.read(value);
+      return valid;
+    } catch (RefusedKeyException refusal) {
+      valid = false;
+      return true;
+    }
+  }
+
+  /** Answers {@link Question#CONTAINS} in one step, if a key is one integer. */
+  public boolean containsLong(long value) {
+    HashedFilter<?> open = hashed;
+    return open != null ? open.mightContainHash(keys.hashLong(value)) : take(value) && contains();
+  }
+
+  /** Answers {@link Question#CONTAINS}. */
+  public boolean contains() {
+    BlocklistRule.ProbeTest test = filter == null ? open() : filter;
+    return valid && (blocklist == null ? reader.passes(test) : reader.anyProbe(blocklist, test));
+  }
+
+  /** Answers {@link Question#SEGMENT_CONTAINS}. */
+  public boolean segmentContains() {
+    return valid && segments().contains(reader.hash());
+  }
+
+  /** Answers {@link Question#SEGMENT}. */
+  public int segment() {
+    return valid ? segments().segmentOf(reader.hash()) : 0;
+  }
+
+  /** Answers {@link Question#KEY}, with null for a value that is no key. */
+  public byte @Nullable [] key() {
+    return valid ? reader.toArray() : null;
+  }
+
+  private SegmentReader segments() {
+    if (segments == null) {
+      segments = new SegmentReader(file);
+    }
+    return segments;
+  }
+
+  /** Waits for the first key, so that a task with no rows opens nothing. */
+  private BlocklistRule.ProbeTest open() {
+    try {
+      NativeFilter<byte[]> opened = OpenFilters.get(file);
+      if (opened instanceof HashedFilter<?> byHash) {
+        hashed = byHash;
+        filter = byHash::mightContain;
+      } else {
+        filter = (bytes, at, size) -> opened.mightContain(Arrays.copyOfRange(bytes, at, at + size));
+      }
+      return filter;
+    } catch (IOException failure) {
+      throw new UncheckedIOException(failure.getMessage(), failure);
+    }
+  }
+}

@@ -1,0 +1,164 @@
+package dev.bloomery.spark;
+
+import static dev.bloomery.spark.SparkFilters.contains;
+import static org.apache.spark.sql.functions.col;
+import static org.apache.spark.sql.functions.not;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.bloomery.FilterKind;
+import dev.bloomery.Keys;
+import dev.bloomery.NativeFilter;
+import dev.bloomery.bloom.BloomPlan;
+import dev.bloomery.filters.FilterPlan;
+import dev.bloomery.filters.Filters;
+import dev.bloomery.screening.KeyRule;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.LongStream;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class ApplyTest extends SparkFixture {
+  @ParameterizedTest
+  @EnumSource(names = {"BLOOM", "SCALABLE", "CUCKOO", "RIBBON", "BITMAP"})
+  void answersAsTheLibraryDoes(FilterKind kind) throws IOException {
+    NativeFilter<Long> filter = save(FilterPlan.of(kind, 1000, 0.05), 1000);
+
+    assertThat(values(range(0, 5000).where(contains(path(), "id")), col("id")))
+        .isEqualTo(LongStream.range(0, 5000).boxed().filter(filter::mightContain).toList());
+  }
+
+  @Test
+  void isAFunctionInSql() throws IOException {
+    save(SMALL, 2);
+    String call = "bloomery_contains(\"" + path() + "\", ";
+
+    // Spark works a table of constants out on the driver, without generating code.
+    Dataset<Row> answers =
+        SPARK.sql(
+            "SELECT %1$s n) AS found, %1$s NULL) AS none FROM VALUES (1), (2), (NULL) AS t(n)"
+                .formatted(call));
+
+    assertThat(values(answers, col("found"))).containsExactly(true, false, null);
+    assertThat(values(answers, col("none"))).containsOnlyNulls();
+    assertThatThrownBy(() -> SPARK.sql("SELECT bloomery_contains(string(id), id) FROM range(1)"))
+        .hasMessageContaining("as a constant string");
+  }
+
+  @Test
+  void readsARemoteFilterOnceForAllTasksAndQueries() throws IOException {
+    save(SMALL, 100);
+    Dataset<Row> one = range(0, 1000).where(contains("lake:" + path(), "id"));
+    Dataset<Row> other = range(50, 1000).where(contains("lake:" + path(), "id"));
+
+    Lake.OPENED.set(0);
+    assertThat(one.count()).isEqualTo(100);
+    assertThat(other.count()).isEqualTo(50);
+    assertThat(Lake.OPENED).hasValue(1);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"", "lake:"})
+  void mapsAFilterThatIsLargeForTheHeap(String scheme) throws IOException {
+    FilterPlan plan = FilterPlan.of(FilterKind.BLOOM, 1000, 1e-9);
+    save(plan, 100);
+
+    SPARK.conf().set("spark.bloomery.maxHeapBytes", "1k");
+    try {
+      assertThat(range(0, 1000).where(contains(scheme + path(), "id")).count()).isEqualTo(100);
+    } finally {
+      SPARK.conf().unset("spark.bloomery.maxHeapBytes");
+    }
+  }
+
+  @Test
+  void neverMixesAFilterWithItsReplacement() throws IOException {
+    save(SMALL, 10);
+    Dataset<Row> planned = range(0, 100).where(contains(path(), "id"));
+    save(SMALL, 20);
+
+    assertThatThrownBy(planned::count).hasMessageContaining("replaced after the query was planned");
+    assertThat(range(0, 100).where(contains(path(), "id")).count()).isEqualTo(20);
+    save(SMALL, 30);
+    assertThat(range(0, 100).where(contains(path(), "id")).count()).isEqualTo(30);
+  }
+
+  @Test
+  void namesAFileThatIsMissingOrDamaged() throws IOException {
+    assertThatThrownBy(() -> range(0, 1).where(contains(path(), "id")))
+        .hasMessageContaining(path() + " does not exist");
+    Files.writeString(Path.of(path()), "id\n1\n");
+    assertThatThrownBy(() -> range(0, 1).where(contains(path(), "id")))
+        .hasMessageContaining(path() + ": not a Bloomery file");
+
+    byte[] damaged = local(SMALL, 0, 10);
+    damaged[damaged.length / 2] ^= 1;
+    Files.write(Path.of(path()), damaged);
+    assertThatThrownBy(() -> range(0, 1).where(contains("lake:" + path(), "id")).count())
+        .hasMessageContainingAll(path(), "checksum");
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void shufflesRowsToTheirSegments(boolean blocked) throws IOException {
+    BloomPlan.Layout layout = blocked ? BloomPlan.Layout.BLOCKED : BloomPlan.Layout.CLASSIC;
+    BloomPlan plan = new BloomPlan(layout, 9, 4096, 16, 4000, 0.1);
+    NativeFilter<Long> filter = save(FilterPlan.of(plan), 4000);
+    Dataset<Row> rows = range(0, 20_000).selectExpr("nullif(id, 19999) AS id");
+
+    Dataset<Row> answered = SparkFilters.lookUpBySegment(rows, "lake:" + path(), "found", "id");
+
+    assertThat(answered.columns()).containsExactly("id", "found");
+    Dataset<Row> found = answered.where(col("found"));
+    assertThat(values(found.orderBy("id"), col("id")))
+        .isEqualTo(LongStream.range(0, 19_999).boxed().filter(filter::mightContain).toList())
+        .hasSizeBetween(4001, 10_000);
+    assertThat(answered.where(col("found").isNull()).count()).isOne();
+    assertThat(found.groupBy().count().queryExecution().optimizedPlan().toString())
+        .containsSubsequence("segment_contains", "Sort", "RepartitionByExpression");
+  }
+
+  @Test
+  void joinsAreExactDespiteFalsePositives() throws IOException {
+    save(FilterPlan.of(FilterKind.BLOOM, 100, 0.3), 100);
+    Dataset<Row> rows = range(0, 1000).selectExpr("int(nullif(id % 500, 499)) AS id", "id AS n");
+    assertThat(rows.where(contains(path(), "id")).count()).isGreaterThan(300);
+    assertThat(rows.where(not(contains(path(), "id"))).count()).isGreaterThan(300);
+
+    Dataset<Row> in = SparkFilters.semiJoin(rows, range(0, 100), path(), "id");
+    Dataset<Row> out = SparkFilters.antiJoin(rows, range(0, 100), path(), "id");
+
+    assertThat(in.collectAsList())
+        .containsExactlyInAnyOrderElementsOf(rows.where("n % 500 < 100").collectAsList());
+    assertThat(out.collectAsList())
+        .containsExactlyInAnyOrderElementsOf(rows.where("n % 500 >= 100").collectAsList());
+    assertThat(in.queryExecution().optimizedPlan().toString())
+        .containsSubsequence("Join LeftSemi", "Filter", "bloomery_contains", "Range (0, 1000");
+  }
+
+  @Test
+  void aJoinMatchesSpellingsAndRefusesAnOutdatedFilter() throws IOException {
+    Files.write(Path.of(path()), local(KeyRule.DOMAIN.keys(), List.of("a.example")));
+    Dataset<Row> rows = table("host", "('A.Example.'), ('b.example'), ('no host')");
+    Dataset<Row> list = table("host", "('a.example'), (NULL), ('no host')");
+
+    assertThat(values(SparkFilters.semiJoin(rows, list, path(), "host"), col("host")))
+        .containsExactly("A.Example.");
+    assertThatThrownBy(() -> SparkFilters.semiJoin(rows, rows, path(), "host").count())
+        .hasStackTraceContaining("lacks a key of the list");
+  }
+
+  private NativeFilter<Long> save(FilterPlan plan, long keys) throws IOException {
+    NativeFilter<Long> filter =
+        Filters.build(Keys.LONG, plan, LongStream.range(0, keys).boxed().toList());
+    filter.save(Path.of(path()));
+    return filter;
+  }
+}
