@@ -1,8 +1,10 @@
 package dev.bloomery.bloom;
 
+import dev.bloomery.FilterStats;
 import dev.bloomery.HashedFilter;
 import dev.bloomery.NativeFilter;
 import java.nio.LongBuffer;
+import java.util.Arrays;
 import java.util.List;
 
 /**
@@ -24,6 +26,31 @@ public interface BloomView<K> extends HashedFilter<K>, NativeFilter<K> {
    * @throws IndexOutOfBoundsException if that would pass {@link BloomPlan#words()}
    */
   void readWords(long from, LongBuffer target);
+
+  /**
+   * Like {@link #stats()}, from at most 64 KiB of the filter, so it takes the same short time at
+   * any size. Keys spread evenly, and at capacity the estimate of their number is within 2% of what
+   * {@code stats()} gives. At a fraction f of the capacity, divide the 2% by the square root of f.
+   * A filter counts as over its capacity once it is more than that 2% over.
+   */
+  default FilterStats sampleStats() {
+    BloomPlan plan = plan();
+    long[] sample = new long[(int) Math.min(plan.words(), (64 << 10) / Long.BYTES)];
+    readWords(0, LongBuffer.wrap(sample));
+    long set = Arrays.stream(sample).map(Long::bitCount).sum();
+    if (sample.length == plan.words()) {
+      return plan.statsAt(set);
+    }
+    FilterStats scaled = plan.statsAt(Math.round((double) set / sample.length * plan.words()));
+    return new FilterStats(
+        scaled.capacity(),
+        scaled.rate(),
+        scaled.bits(),
+        scaled.fill(),
+        scaled.estimatedKeys(),
+        scaled.currentRate(),
+        scaled.overCapacity() && scaled.estimatedKeys() > 1.02 * scaled.capacity());
+  }
 
   /**
    * Returns a live view of the keys of several filters, with the first one's plan and metadata.

@@ -3,24 +3,27 @@ package dev.bloomery.guard;
 import dev.bloomery.AddableFilter;
 import dev.bloomery.Filter;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Generations in this process. Each call reads one immutable state, so a swap is atomic. */
-final class LocalGenerations<K> implements Generations<K> {
+sealed class LocalGenerations<K> implements Generations<K> permits HeapGenerations {
   /**
    * @param frozen loaded keys in a filter that takes no more
    * @param current the other loaded keys, and those written since; null until loaded
    * @param next the generation that is being filled
+   * @param rebuiltAt when the rebuild that filled the current one began
    */
-  private record State<K>(
+  record State<K>(
       @Nullable Filter<K> frozen,
       @Nullable AddableFilter<K> current,
-      @Nullable AddableFilter<K> next) {
+      @Nullable AddableFilter<K> next,
+      @Nullable Instant rebuiltAt) {
 
     State<K> filling(@Nullable AddableFilter<K> filter) {
-      return new State<>(frozen, current, filter);
+      return new State<>(frozen, current, filter, rebuiltAt);
     }
   }
 
@@ -30,9 +33,9 @@ final class LocalGenerations<K> implements Generations<K> {
   LocalGenerations(@Nullable Filter<K> loaded, Supplier<? extends AddableFilter<K>> emptyFilters) {
     this.emptyFilters = emptyFilters;
     if (loaded instanceof AddableFilter<K> addable) {
-      state = new State<>(null, addable, null);
+      state = new State<>(null, addable, null, null);
     } else {
-      state = new State<>(loaded, loaded == null ? null : emptyFilters.get(), null);
+      state = new State<>(loaded, loaded == null ? null : emptyFilters.get(), null, null);
     }
   }
 
@@ -59,11 +62,20 @@ final class LocalGenerations<K> implements Generations<K> {
   }
 
   @Override
-  public synchronized Rebuild<K> beginRebuild() {
+  public Rebuild<K> beginRebuild() {
+    return beginRebuild(emptyFilters);
+  }
+
+  final State<K> state() {
+    return state;
+  }
+
+  final synchronized Rebuild<K> beginRebuild(Supplier<? extends AddableFilter<K>> empty) {
     if (state.next != null) {
       throw new IllegalStateException("a rebuild is already running");
     }
-    AddableFilter<K> next = emptyFilters.get();
+    AddableFilter<K> next = empty.get();
+    Instant began = Instant.now();
     state = state.filling(next);
     return new Rebuild<>() {
       private boolean committed;
@@ -76,7 +88,7 @@ final class LocalGenerations<K> implements Generations<K> {
       @Override
       public void commit() {
         committed = true;
-        state = new State<>(null, next, null);
+        state = new State<>(null, next, null, began);
       }
 
       @Override

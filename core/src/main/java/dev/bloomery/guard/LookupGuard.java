@@ -2,9 +2,13 @@ package dev.bloomery.guard;
 
 import dev.bloomery.AddableFilter;
 import dev.bloomery.Filter;
+import dev.bloomery.FilterStats;
+import dev.bloomery.Keys;
+import dev.bloomery.bloom.BloomView;
+import dev.bloomery.filters.FilterPlan;
 import dev.bloomery.guard.Generations.Answer;
 import dev.bloomery.guard.Generations.Rebuild;
-import dev.bloomery.guard.WritesInFlight.Ticket;
+import java.lang.System.Logger.Level;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
@@ -21,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  * Keeps lookups of keys that certainly do not exist away from a database.
  *
  * <pre>{@code
- * LookupGuard<Long> guard = LookupGuard.create(() -> BloomFilter.ofLongs(10_000_000, 0.001));
+ * LookupGuard<Long> guard = LookupGuard.create(Keys.LONG, FilterPlan.of(BLOOM, 1_000_000, 0.001));
  * guard.rebuild(keys -> users.forEachId(keys));
  * User user = cache.get(id, guard.wrap(users::find));
  * guard.write(id, () -> users.insert(id, name));
@@ -29,8 +33,9 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Here a false negative would hide a real row, so every doubt ends at the database: lookups pass
  * until the first rebuild is done, and whenever the filter cannot answer. In return, every new key
- * must be committed inside {@link #write}, and the filter must not be a kind that forgets keys. A
- * deleted key needs no call; it passes until the next rebuild. Any number of threads may use it.
+ * must be committed inside {@link #write} or under a {@link #ticket}, and the filter must not be a
+ * kind that forgets keys. A deleted key needs no call; it passes until the next rebuild. Any number
+ * of threads may use it.
  *
  * <p>A rebuild loses no key because it starts the new generation, then waits for the writes in
  * flight, and only then scans. A write that started earlier is committed before the scan, and a
@@ -80,13 +85,15 @@ public final class LookupGuard<K> {
 
   private final Generations<K> generations;
   private final long graceNanos;
-  private final WritesInFlight writes = new WritesInFlight();
+  private final OpenTickets<K> tickets;
   private final LongAdder rejected = new LongAdder();
   private final LongAdder passed = new LongAdder();
   private final LongAdder passedButAbsent = new LongAdder();
   private final LongAdder notLoaded = new LongAdder();
   private final LongAdder failedOpen = new LongAdder();
-  private final LongAdder overdueWrites = new LongAdder();
+  private final LongAdder wrongRejections = new LongAdder();
+  private volatile boolean shadow;
+  private volatile Duration ticketPatience = Duration.ofMinutes(1);
   private volatile @Nullable RuntimeException lastFailure;
 
   private LookupGuard(Generations<K> generations) {
@@ -96,11 +103,21 @@ public final class LookupGuard<K> {
     }
     this.generations = generations;
     this.graceNanos = TimeUnit.NANOSECONDS.convert(grace);
+    this.tickets = new OpenTickets<>(generations, graceNanos, failure -> lastFailure = failure);
   }
 
   /**
    * Creates a guard for a database that only this process writes. It passes everything until the
-   * first {@link #rebuild}. Each rebuild takes one filter from the supplier.
+   * first {@link #rebuild}, and its size follows its keys, from the plan's capacity upwards.
+   *
+   * @throws IllegalArgumentException if the kind forgets keys, takes none, or stores each repeat
+   */
+  public static <K> LookupGuard<K> create(Keys<K> keys, FilterPlan plan) {
+    return new LookupGuard<>(new HeapGenerations<>(keys, plan));
+  }
+
+  /**
+   * Like {@link #create(Keys, FilterPlan)}, but each rebuild takes one filter from the supplier.
    */
   public static <K> LookupGuard<K> create(Supplier<? extends AddableFilter<K>> emptyFilters) {
     return new LookupGuard<>(new LocalGenerations<>(null, emptyFilters));
@@ -124,12 +141,14 @@ public final class LookupGuard<K> {
   public <V, X extends Exception> @Nullable V lookup(K key, Loader<? super K, V, X> loader)
       throws X {
     Answer answer = ask(key);
-    if (answer == Answer.ABSENT) {
+    if (answer == Answer.ABSENT && !shadow) {
       return null;
     }
     V value = loader.load(key);
     if (value == null && answer == Answer.MAYBE) {
       passedButAbsent.increment();
+    } else if (value != null && answer == Answer.ABSENT && isStillAbsent(key)) {
+      wrongRejections.increment();
     }
     return value;
   }
@@ -151,40 +170,108 @@ public final class LookupGuard<K> {
   /** Like {@link #write}, for a transaction that creates several keys. */
   public <X extends Exception> void writeAll(Collection<? extends K> keys, Commit<X> commit)
       throws X {
-    List<K> written = List.copyOf(keys);
-    long started = System.nanoTime();
-    Ticket ticket = writes.start();
-    try {
-      generations.addAll(written);
-      try {
-        commit.run();
-      } finally {
-        // A commit that throws may have taken effect all the same.
-        addAgainIfOverdue(written, started);
-      }
-    } finally {
-      writes.end(ticket);
+    try (WriteTicket<K> ticket = tickets.open(true)) {
+      ticket.addAll(keys);
+      commit.run();
     }
   }
 
   /**
+   * Opens a write whose commit is someone else's to run, as in a declared transaction. Add the new
+   * keys to the ticket before the commit, and close it once the transaction has ended.
+   */
+  public WriteTicket<K> ticket() {
+    return tickets.open(false);
+  }
+
+  /**
    * Fills a new filter from the database and swaps it in, while lookups and writes go on. Before it
-   * scans, it waits for this guard's writes in flight and for a shared filter's grace period. If
+   * scans, it waits for this guard's open writes and for a shared filter's grace period. If
    * anything fails, the guard goes on as before.
+   *
+   * <p>A guard that was made from a plan sizes the filter for half as many keys again as it has, or
+   * for the plan's capacity if that is more. If the scan shows the size to be too small, or over
+   * twice too large, it scans once more.
    *
    * @return the number of keys scanned
    * @throws IllegalStateException if another rebuild is running
    */
   public <X extends Exception> long rebuild(Scan<K, X> scan) throws X, InterruptedException {
-    try (Rebuild<K> rebuild = generations.beginRebuild()) {
-      writes.awaitEarlier();
-      TimeUnit.NANOSECONDS.sleep(graceNanos);
-      ScannedKeys<K> keys = new ScannedKeys<>(rebuild);
-      scan.forEachKey(keys);
-      long count = keys.finish();
-      rebuild.commit();
-      return count;
+    if (!(generations instanceof PlannedGenerations<K> planned)) {
+      return load(generations.beginRebuild(), scan);
     }
+    long guess = capacityFor(planned.fill().map(FilterStats::estimatedKeys).orElse(0L));
+    long found = load(planned.beginRebuild(guess), scan);
+    long right = capacityFor(found);
+    return found > guess || 2 * right < guess ? rebuild(right, scan) : found;
+  }
+
+  /**
+   * Like {@link #rebuild(Scan)}, to exactly this capacity. It logs a warning if the keys are more.
+   *
+   * @throws IllegalStateException also if the guard was not made from a plan
+   */
+  public <X extends Exception> long rebuild(long capacity, Scan<K, X> scan)
+      throws X, InterruptedException {
+    long found = load(planned().beginRebuild(capacity), scan);
+    if (found > capacity) {
+      System.getLogger(LookupGuard.class.getName())
+          .log(
+              Level.WARNING,
+              "a guard with room for {0} keys was given {1}, and passes more absent keys than its"
+                  + " rate allows until it is rebuilt larger",
+              capacity,
+              found);
+    }
+    return found;
+  }
+
+  /**
+   * Returns how the filter stands. A shared one is asked, and may throw.
+   *
+   * @throws IllegalStateException if the guard was not made from a plan
+   */
+  public GuardStatus status() {
+    return planned().status();
+  }
+
+  /**
+   * Returns how full the filter is, and whether it is overfull; nothing if there is none. A Bloom
+   * filter is {@linkplain BloomView#sampleStats sampled}, and any other kind is read whole.
+   *
+   * @throws IllegalStateException if the guard was not made from a plan
+   */
+  public Optional<FilterStats> fill() {
+    return planned().fill();
+  }
+
+  /**
+   * Turns shadow mode on or off. In it, a lookup that counts as rejected runs its loader all the
+   * same, and {@link #wrongRejections} counts those that find something.
+   */
+  public void setShadow(boolean shadow) {
+    this.shadow = shadow;
+  }
+
+  /**
+   * Sets the age at which an open ticket counts as leaked; the default is a minute. A rebuild stops
+   * waiting for such a ticket, logs a warning, and takes its keys along.
+   */
+  public void setTicketPatience(Duration patience) {
+    if (patience.isNegative()) {
+      throw new IllegalArgumentException("the patience must not be negative, got " + patience);
+    }
+    ticketPatience = patience;
+  }
+
+  /** Returns how many lookups in shadow mode found a key that the filter lacks. */
+  public long wrongRejections() {
+    return wrongRejections.sum();
+  }
+
+  /** Returns how many tickets a rebuild has stopped waiting for. */
+  public long leakedTickets() {
+    return tickets.leaked.sum();
   }
 
   /** Returns the counts so far. */
@@ -195,7 +282,7 @@ public final class LookupGuard<K> {
         passedButAbsent.sum(),
         notLoaded.sum(),
         failedOpen.sum(),
-        overdueWrites.sum());
+        tickets.overdue.sum());
   }
 
   /** Returns the filter's latest failure that was not thrown: why a lookup failed open, say. */
@@ -222,16 +309,39 @@ public final class LookupGuard<K> {
     }
   }
 
-  /** Mends the gap that a write leaves when another host's rebuild stopped waiting for it. */
-  private void addAgainIfOverdue(List<K> keys, long started) {
-    if (graceNanos > 0 && System.nanoTime() - started >= graceNanos) {
-      overdueWrites.increment();
-      try {
-        generations.addAll(keys);
-      } catch (RuntimeException failure) {
-        // Throwing would tell the caller that a committed write had failed.
-        lastFailure = failure;
-      }
+  /** A key that was written since it was first asked about is no mistake of the filter's. */
+  private boolean isStillAbsent(K key) {
+    try {
+      return generations.ask(key) == Answer.ABSENT;
+    } catch (RuntimeException failure) {
+      lastFailure = failure;
+      return false;
     }
+  }
+
+  private <X extends Exception> long load(Rebuild<K> rebuild, Scan<K, X> scan)
+      throws X, InterruptedException {
+    try (rebuild) {
+      tickets.awaitEarlier(rebuild, ticketPatience);
+      TimeUnit.NANOSECONDS.sleep(graceNanos);
+      ScannedKeys<K> keys = new ScannedKeys<>(rebuild);
+      scan.forEachKey(keys);
+      long count = keys.finish();
+      rebuild.commit();
+      return count;
+    }
+  }
+
+  private long capacityFor(long keys) {
+    return Math.max(planned().plan().capacity(), keys + keys / 2);
+  }
+
+  private PlannedGenerations<K> planned() {
+    if (generations instanceof PlannedGenerations<K> planned) {
+      return planned;
+    }
+    throw new IllegalStateException(
+        "this needs a guard that was made from a FilterPlan, by LookupGuard.create(keys, plan) or"
+            + " over RedisFilters.generations");
   }
 }

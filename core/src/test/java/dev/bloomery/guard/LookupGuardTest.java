@@ -56,7 +56,8 @@ class LookupGuardTest {
   private static Thread runUntilItWaits(FutureTask<?> task) throws InterruptedException {
     Thread thread = new Thread(task);
     thread.start();
-    while (thread.getState() != Thread.State.WAITING && !task.isDone()) {
+    Set<Thread.State> waiting = Set.of(Thread.State.WAITING, Thread.State.TIMED_WAITING);
+    while (!waiting.contains(thread.getState()) && !task.isDone()) {
       Thread.sleep(1);
     }
     return thread;

@@ -167,7 +167,8 @@ public final class RedisBloomFilter<K> extends RedisFilter<K>
   /**
    * Returns the filter in the form that {@link dev.bloomery.guard.LookupGuard#over} takes. It
    * counts as loaded once any host has committed a rebuild, and until it is {@linkplain #rolledBack
-   * rolled back}. A guard's rebuild brings it back if it is lost.
+   * rolled back}. A guard's rebuild brings it back if it is lost, and keeps its size. Prefer {@link
+   * RedisFilters#generations}, which has a deadline and notices every restart.
    *
    * @param gracePeriod the longest that a write on any host takes from its add to its commit
    */

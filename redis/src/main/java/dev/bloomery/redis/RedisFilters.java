@@ -16,8 +16,10 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
+import java.util.function.Supplier;
 
 /**
  * The filters in one Redis, by name. Get it from {@link JedisFilters} or {@link LettuceFilters}. It
@@ -49,6 +51,16 @@ public final class RedisFilters {
   RedisFilters(Dispatcher dispatcher, Settings settings) {
     this.dispatcher = dispatcher;
     this.settings = settings;
+  }
+
+  /**
+   * Returns the filters of a Redis that may not be reachable yet, for a client that cannot be had
+   * until it is. The supplier is asked before each round trip, so it must not block, and should
+   * keep a connection once it has one. A future that fails counts as an outage. Options come from
+   * the result of this method, which cannot wait for replicas.
+   */
+  public static RedisFilters deferred(Supplier<CompletableFuture<RedisFilters>> connection) {
+    return new RedisFilters(new DeferredTransport(connection));
   }
 
   /** Returns the kinds of filter that Redis can hold. */
@@ -212,6 +224,20 @@ public final class RedisFilters {
     return (RedisCountingFilter<K>) openOrCreate(name, keys, scheme);
   }
 
+  /**
+   * Returns a Bloom filter in the form that {@link dev.bloomery.guard.LookupGuard#over} takes. This
+   * sends nothing, so it works while Redis is down. The filter may have any size or not exist yet.
+   *
+   * @param plan its rate and least capacity
+   * @param gracePeriod how long a rebuild waits for the writes of other hosts; the same on all
+   * @param deadline how long a lookup waits for Redis before it passes
+   * @throws IllegalArgumentException if the plan is of another kind
+   */
+  public <K> RedisGenerations<K> generations(
+      String name, Keys<K> keys, FilterPlan plan, Duration gracePeriod, Duration deadline) {
+    return new RedisGenerations<>(lifecycle(name), keys, plan, gracePeriod, deadline);
+  }
+
   /** Like {@link #create(String, Keys, BloomPlan, Metadata)}, for a capacity and a rate. */
   public <K> RedisBloomFilter<K> create(String name, Keys<K> keys, long capacity, double rate) {
     return create(name, keys, BloomPlan.of(capacity, rate));
@@ -359,6 +385,10 @@ public final class RedisFilters {
 
   private RedisFilter<byte[]> encoded(String name, Manifest manifest) {
     return opener(name).handle(manifest, Opener.encodedKeys(manifest));
+  }
+
+  Transport transport() {
+    return dispatcher.transport();
   }
 
   private RedisFilters with(Options options) {

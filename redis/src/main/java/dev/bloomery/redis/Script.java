@@ -25,6 +25,7 @@ enum Script {
   DELETE("delete"),
   EXPIRE("shard", "expire"),
   FLAG("shard", "flag"),
+  HISTORY("history"),
   LEASE("lease"),
   MARK("shard", "mark"),
   MERGE("shard", "change", "merge"),

@@ -42,8 +42,11 @@ final class SharedGenerations<K> implements Generations<K> {
 
   @Override
   public Rebuild<K> beginRebuild() {
-    recreateIfGone();
-    RedisRebuild<K> rebuild = filter.rebuild();
+    recreateIfGone(filter.lifecycle, filter.follower().known().live());
+    return adapt(filter.rebuild());
+  }
+
+  static <K> Rebuild<K> adapt(RedisRebuild<K> rebuild) {
     return new Rebuild<>() {
       @Override
       public void addAll(List<? extends K> keys) {
@@ -67,9 +70,8 @@ final class SharedGenerations<K> implements Generations<K> {
     return gracePeriod;
   }
 
-  private void recreateIfGone() {
-    Lifecycle lifecycle = filter.lifecycle;
-    Generation last = filter.follower().known().live();
+  /** Makes an empty filter like the last one that was seen, if there is none. */
+  static void recreateIfGone(Lifecycle lifecycle, Generation last) {
     if (lifecycle.run(lifecycle.tidy()).isEmpty()) {
       // No host may go on adding to shards that outlived their manifest.
       lifecycle.run(lifecycle.deleteShards(last).andThen(lifecycle::deleteRemains));

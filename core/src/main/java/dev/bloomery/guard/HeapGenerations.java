@@ -1,0 +1,63 @@
+package dev.bloomery.guard;
+
+import dev.bloomery.Ability;
+import dev.bloomery.AddableFilter;
+import dev.bloomery.FilterStats;
+import dev.bloomery.Keys;
+import dev.bloomery.bloom.BloomView;
+import dev.bloomery.filters.FilterPlan;
+import dev.bloomery.filters.FilterVariant;
+import dev.bloomery.filters.Filters;
+import java.util.Optional;
+
+/** Generations in this process that are made from a plan. */
+final class HeapGenerations<K> extends LocalGenerations<K> implements PlannedGenerations<K> {
+  private final Keys<K> keys;
+  private final FilterPlan plan;
+
+  HeapGenerations(Keys<K> keys, FilterPlan plan) {
+    super(null, () -> empty(keys, plan, plan.capacity()));
+    if (!canGuard(plan.variant())) {
+      throw new IllegalArgumentException(
+          "a guard needs a kind that takes the same key any number of times and never forgets it:"
+              + " one of "
+              + FilterVariant.all().stream().filter(HeapGenerations::canGuard).toList()
+              + ", got "
+              + plan.variant());
+    }
+    this.keys = keys;
+    this.plan = plan;
+  }
+
+  private static boolean canGuard(FilterVariant variant) {
+    return variant.can(Ability.DEDUPE) && !variant.can(Ability.FORGET);
+  }
+
+  private static <K> AddableFilter<K> empty(Keys<K> keys, FilterPlan plan, long capacity) {
+    FilterPlan sized =
+        capacity == plan.capacity() ? plan : FilterPlan.of(plan.variant(), capacity, plan.rate());
+    return (AddableFilter<K>) Filters.create(keys, sized);
+  }
+
+  @Override
+  public FilterPlan plan() {
+    return plan;
+  }
+
+  @Override
+  public Rebuild<K> beginRebuild(long capacity) {
+    return beginRebuild(() -> empty(keys, plan, capacity));
+  }
+
+  @Override
+  public GuardStatus status() {
+    State<K> now = state();
+    return new GuardStatus(now.current() != null, now.next() != null, true, now.rebuiltAt());
+  }
+
+  @Override
+  public Optional<FilterStats> fill() {
+    return Optional.ofNullable(state().current())
+        .map(filter -> filter instanceof BloomView<?> view ? view.sampleStats() : filter.stats());
+  }
+}
