@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.HexFormat.fromHexDigit;
 import static java.util.HexFormat.isHexDigit;
 
-import dev.bloomery.Keys;
+import dev.bloomery.internal.spelling.PlainKey;
 import dev.bloomery.screening.PlainLists;
 import java.util.List;
 
@@ -14,20 +14,20 @@ import java.util.List;
 final class PlainKeys {
   static final KeyType TEXT =
       KeyType.simple(
-          "text", Keys.BYTES.id(), (text, from, to, keys) -> keys.append(text, from, to));
+          PlainKey.TEXT.toString(),
+          PlainKey.TEXT.id(),
+          (text, from, to, keys) -> keys.append(text, from, to));
 
-  // Not the id of text: a filter must remember that the lines it is asked about need decoding.
   static final KeyType HEX =
-      trimmed("hex", "hex/1", PlainKeys::decodeHex, "an even number of hexadecimal digits");
+      trimmed(PlainKey.HEX, PlainKeys::decodeHex, "an even number of hexadecimal digits");
 
   static final List<KeyType> ALL =
       List.of(
           TEXT,
-          trimmed("long", Keys.LONG.id(), PlainKeys::decodeLong, "a whole number of 64 bits"),
-          trimmed("int", "int/1", PlainKeys::decodeInt, "a whole number of 32 bits"),
+          trimmed(PlainKey.LONG, PlainKeys::decodeLong, "a whole number of 64 bits"),
+          trimmed(PlainKey.INT, PlainKeys::decodeInt, "a whole number of 32 bits"),
           HEX,
-          trimmed(
-              "uuid", Keys.UUID.id(), PlainKeys::decodeUuid, "a UUID of 32 hexadecimal digits"));
+          trimmed(PlainKey.UUID, PlainKeys::decodeUuid, "a UUID of 32 hexadecimal digits"));
 
   private static final int[] UUID_GROUP_BYTES = {4, 2, 2, 2, 6};
 
@@ -38,10 +38,10 @@ final class PlainKeys {
 
   private PlainKeys() {}
 
-  private static KeyType trimmed(String name, String id, Decoder decoder, String expected) {
+  private static KeyType trimmed(PlainKey type, Decoder decoder, String expected) {
     return KeyType.simple(
-        name,
-        id,
+        type.toString(),
+        type.id(),
         (text, from, to, keys) -> {
           while (from < to && isSpace(text[from])) {
             from++;

@@ -1,10 +1,10 @@
 package dev.bloomery.cli.option;
 
 import dev.bloomery.cli.store.ForeignFormat;
-import dev.bloomery.cli.units.Parse;
 import dev.bloomery.cli.units.Show;
-import dev.bloomery.cli.units.Span;
 import dev.bloomery.filters.FilterVariant;
+import dev.bloomery.internal.spelling.Parse;
+import dev.bloomery.internal.spelling.Span;
 import java.util.List;
 import java.util.function.Function;
 import picocli.CommandLine.ITypeConverter;

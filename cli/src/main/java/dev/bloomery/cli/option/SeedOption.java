@@ -7,7 +7,7 @@ import dev.bloomery.cli.output.Console;
 import dev.bloomery.cli.store.FilterLocation;
 import dev.bloomery.cli.store.FilterType;
 import dev.bloomery.cli.store.ForeignFormat;
-import dev.bloomery.cli.units.Parse;
+import dev.bloomery.internal.spelling.Parse;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 

@@ -3,9 +3,9 @@ package dev.bloomery.cli.option;
 import dev.bloomery.Ability;
 import dev.bloomery.FilterKind;
 import dev.bloomery.cli.units.Show;
-import dev.bloomery.cli.units.Span;
 import dev.bloomery.filters.FilterPlan;
 import dev.bloomery.filters.FilterVariant;
+import dev.bloomery.internal.spelling.Span;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 

@@ -3,7 +3,7 @@ package dev.bloomery.cli.store;
 import dev.bloomery.FilterLock;
 import dev.bloomery.StorableFilter;
 import dev.bloomery.cli.output.Console;
-import dev.bloomery.cli.units.Parse;
+import dev.bloomery.internal.spelling.Parse;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;

@@ -1,5 +1,7 @@
 package dev.bloomery.cli.units;
 
+import dev.bloomery.internal.spelling.Parse;
+import dev.bloomery.internal.spelling.Span;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.time.Duration;

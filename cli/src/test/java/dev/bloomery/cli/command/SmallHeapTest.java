@@ -4,10 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.bloomery.Ability;
 import dev.bloomery.Keys;
-import dev.bloomery.cli.units.Parse;
 import dev.bloomery.filters.FilterPlan;
 import dev.bloomery.filters.FilterVariant;
 import dev.bloomery.filters.Filters;
+import dev.bloomery.internal.spelling.Parse;
 import dev.bloomery.redis.testing.RedisServer;
 import java.nio.file.Files;
 import java.util.List;

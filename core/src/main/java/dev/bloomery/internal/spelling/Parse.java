@@ -1,4 +1,4 @@
-package dev.bloomery.cli.units;
+package dev.bloomery.internal.spelling;
 
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -11,7 +11,9 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Reads the values of options. Each method refuses with an {@link IllegalArgumentException}. */
+/**
+ * Reads values as users type them. Each method refuses with an {@link IllegalArgumentException}.
+ */
 public final class Parse {
   // A comma counts only between groups of three digits, so that "1,5M" is refused and not misread.
   private static final Pattern AMOUNT =

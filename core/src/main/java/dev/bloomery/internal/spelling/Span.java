@@ -1,4 +1,4 @@
-package dev.bloomery.cli.units;
+package dev.bloomery.internal.spelling;
 
 import dev.bloomery.filters.FilterPlan;
 import java.time.Duration;
