@@ -1,2 +1,2 @@
-/** Numbers, sizes and durations as people type and read them. */
+/** Numbers, sizes and durations as people read them. */
 package dev.bloomery.cli.units;
