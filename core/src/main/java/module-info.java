@@ -33,6 +33,8 @@ module dev.bloomery {
   exports dev.bloomery.internal.math to
       dev.bloomery.compat,
       dev.bloomery.redis;
+  exports dev.bloomery.internal.spelling to
+      dev.bloomery.spring;
   exports dev.bloomery.internal.storage to
       dev.bloomery.compat,
       dev.bloomery.redis;

@@ -1,0 +1,94 @@
+package dev.bloomery.spring;
+
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.springframework.boot.context.properties.ConfigurationProperties;
+import org.springframework.boot.context.properties.bind.DefaultValue;
+
+/**
+ * The properties under {@code bloomery}. Values are spelled as on the command line.
+ *
+ * @param filters Filters and guards by name. Each is a bean of that name.
+ */
+@ConfigurationProperties("bloomery")
+public record BloomeryProperties(@DefaultValue Map<String, Filter> filters) {
+  /**
+   * One filter.
+   *
+   * @param kind Kind of filter, such as bloom, scalable, window, counting or cuckoo. The default is
+   *     bloom, or window if one is given.
+   * @param keys Type of the keys: text, long, int, hex, uuid, word, url, email, domain or ip.
+   * @param equality When two text keys are the same. A guard of text keys must state it.
+   * @param capacity Number of keys, such as 1M. For a guard it is the least size.
+   * @param rate Highest rate of false positives, such as 0.1%. The default is 0.1% for a guard, and
+   *     otherwise 1e-9.
+   * @param window How long keys are remembered: a number of keys, or a time such as 10min.
+   * @param home Where the filter lives.
+   * @param path File of a filter whose home is file.
+   * @param redisName Name in Redis. The default is the filter's own.
+   * @param guard Makes the filter a LookupGuard.
+   */
+  public record Filter(
+      @Nullable String kind,
+      @DefaultValue("text") String keys,
+      @Nullable Equality equality,
+      @Nullable String capacity,
+      @Nullable String rate,
+      @Nullable String window,
+      @DefaultValue("heap") Home home,
+      @Nullable String path,
+      @Nullable String redisName,
+      @Nullable Guard guard) {}
+
+  /**
+   * What makes a filter a guard.
+   *
+   * @param query SQL whose first column lists every key.
+   * @param source Name of the KeySource bean that lists every key, in place of a query.
+   * @param singleInstance States that only this process writes the keys, as a heap guard needs.
+   * @param shadow Whether to reject nothing, and count the rejections that would have been wrong.
+   * @param rebuildEvery Age at which the filter is rebuilt, or never.
+   * @param fixedCapacity Whether to keep the declared capacity, however many keys there are.
+   * @param grace How long a rebuild in Redis waits for the writes of other instances.
+   * @param timeout How long a lookup waits for Redis before it passes.
+   * @param writeTimeout How long a write waits for Redis.
+   * @param onWriteFailure What becomes of a write that Redis does not take.
+   */
+  public record Guard(
+      @Nullable String query,
+      @Nullable String source,
+      boolean singleInstance,
+      boolean shadow,
+      @DefaultValue("1d") String rebuildEvery,
+      boolean fixedCapacity,
+      @DefaultValue("5s") String grace,
+      @DefaultValue("100ms") String timeout,
+      @DefaultValue("2s") String writeTimeout,
+      @DefaultValue("fail") OnWriteFailure onWriteFailure) {}
+
+  /** Where a filter lives. */
+  public enum Home {
+    /** In this process. */
+    HEAP,
+    /** In a file that outlives the process. */
+    FILE,
+    /** In the application's Redis, shared by all instances. */
+    REDIS
+  }
+
+  /** When two text keys are the same. */
+  public enum Equality {
+    /** When their characters are. */
+    EXACT,
+    /** When they differ at most in case, accents, width, and spaces at their ends. */
+    FOLDED
+  }
+
+  /** What becomes of a write that Redis does not take. */
+  public enum OnWriteFailure {
+    /** It fails, and its transaction does not commit. */
+    FAIL,
+    /** It commits, once a table in the database has made every instance distrust the filter. */
+    LET_THROUGH
+  }
+}

@@ -1,0 +1,148 @@
+package dev.bloomery.spring;
+
+import dev.bloomery.Ability;
+import dev.bloomery.FilterLock;
+import dev.bloomery.Keys;
+import dev.bloomery.Metadata;
+import dev.bloomery.NativeFilter;
+import dev.bloomery.bloom.MappedBloomFilter;
+import dev.bloomery.filters.FilterPlan;
+import dev.bloomery.filters.Filters;
+import dev.bloomery.redis.RedisCountingFilter;
+import dev.bloomery.redis.RedisFilter;
+import dev.bloomery.redis.RedisFilters;
+import dev.bloomery.spring.BloomeryProperties.Home;
+import java.io.Closeable;
+import java.io.IOException;
+import java.lang.reflect.InvocationHandler;
+import java.lang.reflect.Proxy;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.Map;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.Supplier;
+import org.apache.commons.logging.LogFactory;
+import org.springframework.aop.support.AopUtils;
+import org.springframework.util.ClassUtils;
+import org.springframework.util.function.SingletonSupplier;
+
+/** Opens the filters that are not guards, and closes their files at shutdown. */
+final class PlainFilters implements AutoCloseable {
+  private final RedisAccess redis;
+  private final Queue<Closeable> files = new ConcurrentLinkedQueue<>();
+
+  PlainFilters(RedisAccess redis) {
+    this.redis = redis;
+  }
+
+  /** Returns a class that the filter will have, without opening it. */
+  static Class<?> classOf(Declaration declared) {
+    return declared.home == Home.REDIS
+        ? standIn(declared, Object::new).getClass()
+        : declared.heapClass;
+  }
+
+  Object open(Declaration declared) {
+    return switch (declared.home) {
+      case HEAP -> Filters.create(declared.keys.keys(), declared.plan);
+      case FILE -> inFile(declared);
+      case REDIS -> inRedis(declared);
+    };
+  }
+
+  private NativeFilter<?> inFile(Declaration declared) {
+    try {
+      NativeFilter<?> filter = openFile(declared.path(), declared.keys.keys(), declared.plan);
+      checkStored(declared, Filters.planOf(filter));
+      return filter;
+    } catch (IOException failure) {
+      throw declared.wrong(
+          "path",
+          "cannot open " + declared.path() + " (" + failure + ")",
+          "Name a file of this kind and these keys that no other process writes.");
+    }
+  }
+
+  private static void checkStored(Declaration declared, FilterPlan stored) {
+    FilterPlan wanted = declared.plan;
+    boolean sameSize =
+        stored.capacity() == wanted.capacity()
+            && stored.rate() == wanted.rate()
+            && stored.window().equals(wanted.window());
+    boolean sizedByItsKeys = !wanted.can(Ability.ADD) || wanted.can(Ability.GROW);
+    if (stored.kind() != wanted.kind() || !(sameSize || sizedByItsKeys)) {
+      throw declared.wrong(
+          "path",
+          declared.path() + " holds a " + stored + ", and the properties ask for a " + wanted,
+          "Make the properties match it, or name another file.");
+    }
+  }
+
+  private <K> NativeFilter<K> openFile(Path path, Keys<K> keys, FilterPlan plan)
+      throws IOException {
+    if (!plan.can(Ability.ADD)) {
+      return Filters.load(path, keys);
+    }
+    if (plan.can(Ability.PACK)) {
+      MappedBloomFilter<K> mapped =
+          Files.exists(path)
+              ? MappedBloomFilter.open(path, keys)
+              : MappedBloomFilter.create(path, keys, plan.bloomPlan().orElseThrow(), Map.of());
+      files.add(mapped);
+      return mapped;
+    }
+    FilterLock lock = FilterLock.acquire(path, Duration.ZERO);
+    try {
+      NativeFilter<K> filter =
+          Files.exists(path) ? Filters.load(path, keys) : Filters.create(keys, plan);
+      files.add(() -> lock.save(filter));
+      return filter;
+    } finally {
+      files.add(lock);
+    }
+  }
+
+  private Object inRedis(Declaration declared) {
+    RedisFilters filters = redis.filtersFor(declared);
+    SingletonSupplier<RedisFilter<?>> filter =
+        SingletonSupplier.of(
+            () ->
+                filters.openOrCreate(
+                    declared.redisName(), declared.keys.keys(), declared.plan, new Metadata()));
+    RedisAccess.tryAtStartUp(declared, filter::obtain);
+    return standIn(declared, filter);
+  }
+
+  /** Returns an object with a Redis filter's interfaces, which can exist while Redis is down. */
+  private static Object standIn(Declaration declared, Supplier<?> filter) {
+    Class<?> handle =
+        declared.plan.can(Ability.REMOVE) ? RedisCountingFilter.class : RedisFilter.class;
+    Class<?>[] abilities =
+        Arrays.stream(ClassUtils.getAllInterfacesForClass(handle))
+            .filter(type -> type != AutoCloseable.class)
+            .toArray(Class<?>[]::new);
+    InvocationHandler forward =
+        (proxy, method, arguments) ->
+            AopUtils.invokeJoinpointUsingReflection(
+                method.getDeclaringClass() == Object.class ? declared : filter.get(),
+                method,
+                AopUtils.isEqualsMethod(method) && arguments[0] == proxy
+                    ? new Object[] {declared}
+                    : arguments);
+    return Proxy.newProxyInstance(handle.getClassLoader(), abilities, forward);
+  }
+
+  @Override
+  public void close() {
+    for (Closeable file : files) {
+      try {
+        file.close();
+      } catch (IOException failure) {
+        LogFactory.getLog(PlainFilters.class).error("A filter's file was not saved", failure);
+      }
+    }
+  }
+}

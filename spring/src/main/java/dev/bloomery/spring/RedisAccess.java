@@ -1,0 +1,61 @@
+package dev.bloomery.spring;
+
+import dev.bloomery.redis.RedisFilters;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import org.apache.commons.logging.LogFactory;
+import org.jspecify.annotations.Nullable;
+import org.springframework.beans.factory.BeanFactory;
+import org.springframework.util.ClassUtils;
+
+/** The way to the application's Redis. It loads where Spring Data Redis is absent, too. */
+final class RedisAccess {
+  private static final String FACTORY =
+      "org.springframework.data.redis.connection.RedisConnectionFactory";
+  private static final int START_UP_SECONDS = 5;
+
+  private final BeanFactory beans;
+  private @Nullable RedisFilters filters;
+
+  RedisAccess(BeanFactory beans) {
+    this.beans = beans;
+  }
+
+  synchronized RedisFilters filtersFor(Declaration declared) {
+    if (filters == null) {
+      if (!ClassUtils.isPresent(FACTORY, RedisAccess.class.getClassLoader())) {
+        throw declared.wrong(
+            "home",
+            "redis needs Spring Data Redis",
+            "Add spring-boot-starter-data-redis to the dependencies.");
+      }
+      filters = RedisFilters.deferred(RedisLink.of(beans, declared));
+    }
+    return filters;
+  }
+
+  /** Opens a filter if Redis answers soon. Only a filter that is not as declared stops start-up. */
+  static void tryAtStartUp(Declaration declared, Runnable opening) {
+    try {
+      CompletableFuture.runAsync(opening, Daemons.onePerTask("open"))
+          .get(START_UP_SECONDS, TimeUnit.SECONDS);
+    } catch (ExecutionException | TimeoutException failure) {
+      if (failure.getCause() instanceof IllegalArgumentException mismatch) {
+        throw declared.wrong(
+            "redis-name",
+            String.valueOf(mismatch.getMessage()),
+            "Make the properties match the filter in Redis, or set another name.");
+      }
+      LogFactory.getLog(RedisAccess.class)
+          .warn(
+              "Starting without Redis for '%s': %s"
+                  .formatted(
+                      declared.name,
+                      failure.getCause() == null ? "no answer" : failure.getCause().getMessage()));
+    } catch (InterruptedException interrupt) {
+      Thread.currentThread().interrupt();
+    }
+  }
+}

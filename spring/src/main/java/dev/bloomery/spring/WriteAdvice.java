@@ -1,0 +1,155 @@
+package dev.bloomery.spring;
+
+import static org.springframework.transaction.support.TransactionSynchronizationManager.isActualTransactionActive;
+import static org.springframework.transaction.support.TransactionSynchronizationManager.isSynchronizationActive;
+
+import dev.bloomery.guard.WriteTicket;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.stream.BaseStream;
+import org.aopalliance.intercept.MethodInterceptor;
+import org.aopalliance.intercept.MethodInvocation;
+import org.jspecify.annotations.Nullable;
+import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.transaction.PlatformTransactionManager;
+import org.springframework.transaction.TransactionDefinition;
+import org.springframework.transaction.TransactionStatus;
+import org.springframework.util.ObjectUtils;
+
+/** Carries out {@link WritesKeys} for one method. */
+final class WriteAdvice implements MethodInterceptor {
+  private final MarkedMethods.Use<WritesKeys> use;
+  private final boolean generated;
+  private final KeyExpression key;
+  private final Supplier<KeptGuard<?>> guard;
+  private final ObjectProvider<PlatformTransactionManager> transactions;
+
+  WriteAdvice(
+      MarkedMethods.Use<WritesKeys> use,
+      KeyType<?> type,
+      Supplier<KeptGuard<?>> guard,
+      ObjectProvider<PlatformTransactionManager> transactions) {
+    WritesKeys mark = use.annotation();
+    this.use = use;
+    this.generated = !mark.resultKey().isBlank();
+    this.key = new KeyExpression(use, generated ? mark.resultKey() : mark.key());
+    this.guard = guard;
+    this.transactions = transactions;
+    Class<?> result = use.method().getReturnType();
+    Class<?> given = key.declaredType();
+    if (generated && !mark.key().isBlank()) {
+      throw use.wrong("it has both key and resultKey", "Remove one, or use two annotations.");
+    } else if (generated && (result == void.class || BaseStream.class.isAssignableFrom(result))) {
+      throw use.wrong(
+          "resultKey cannot read a result of type " + result.getSimpleName(),
+          "Return what was saved, or annotate this method with a key among its arguments.");
+    } else if (!type.mayConvert(given) && !isGroup(given)) {
+      throw use.wrong(
+          "a " + given.getSimpleName() + " is not a key of this guard",
+          "Say where the key is, as in key = \"#p0.email\" or resultKey = \"id\".");
+    }
+  }
+
+  @Override
+  public @Nullable Object invoke(MethodInvocation call) throws Throwable {
+    if (!generated) {
+      return addThenWrite(guard.get(), call);
+    }
+    return isActualTransactionActive() && isSynchronizationActive()
+        ? writeThenAdd(guard.get(), call)
+        : inNewTransaction(call);
+  }
+
+  private <K> @Nullable Object addThenWrite(KeptGuard<K> kept, MethodInvocation call)
+      throws Throwable {
+    List<K> keys = new ArrayList<>();
+    gather(key.evaluate(null, call.getArguments()), kept.type, keys);
+    if (isSynchronizationActive()) {
+      TransactionTicket.of(kept.guard).addAll(keys);
+      return call.proceed();
+    }
+    try (WriteTicket<K> ticket = kept.guard.ticket()) {
+      ticket.addAll(keys);
+      return call.proceed();
+    }
+  }
+
+  private <K> @Nullable Object writeThenAdd(KeptGuard<K> kept, MethodInvocation call)
+      throws Throwable {
+    TransactionTicket<K> ticket = TransactionTicket.of(kept.guard);
+    try {
+      Object result = call.proceed();
+      List<K> keys = new ArrayList<>();
+      forEachIn(
+          result,
+          saved -> {
+            if (saved != null) {
+              gather(key.evaluate(saved, call.getArguments()), kept.type, keys);
+            }
+          });
+      ticket.addAll(keys);
+      return result;
+    } catch (Throwable failure) {
+      // The caller may catch this and commit a row whose key nobody knows.
+      ticket.forbidCommit(use.toString(), failure);
+      throw failure;
+    }
+  }
+
+  /** Without a transaction around it, the row would be committed before its key is known. */
+  private @Nullable Object inNewTransaction(MethodInvocation call) throws Throwable {
+    PlatformTransactionManager manager = transactions.getIfUnique();
+    if (manager == null) {
+      throw new IllegalStateException(
+          use + ": resultKey needs a transaction; add @Transactional, or make the key beforehand");
+    }
+    TransactionStatus transaction = manager.getTransaction(TransactionDefinition.withDefaults());
+    Object result;
+    try {
+      result = writeThenAdd(guard.get(), call);
+    } catch (Throwable failure) {
+      try {
+        manager.rollback(transaction);
+      } catch (RuntimeException second) {
+        failure.addSuppressed(second);
+      }
+      throw failure;
+    }
+    manager.commit(transaction);
+    return result;
+  }
+
+  private <K> void gather(@Nullable Object found, KeyType<K> type, List<K> keys) {
+    forEachIn(
+        found,
+        value -> {
+          if (value == null) {
+            throw new IllegalArgumentException(
+                use
+                    + ": the key is null. Use resultKey for a generated one, and end the expression"
+                    + " with ?: {} for a column that may be null");
+          }
+          keys.add(type.convert(value));
+        });
+  }
+
+  private static boolean isGroup(Class<?> type) {
+    return Iterable.class.isAssignableFrom(type) || type == Optional.class || type.isArray();
+  }
+
+  private static void forEachIn(@Nullable Object value, Consumer<@Nullable Object> action) {
+    if (value instanceof Iterable<?> items) {
+      items.forEach(item -> forEachIn(item, action));
+    } else if (value instanceof Optional<?> item) {
+      item.ifPresent(present -> forEachIn(present, action));
+    } else if (ObjectUtils.isArray(value) && !(value instanceof byte[])) {
+      forEachIn(Arrays.asList(ObjectUtils.toObjectArray(value)), action);
+    } else {
+      action.accept(value);
+    }
+  }
+}

@@ -1,0 +1,8 @@
+/**
+ * Filters and lookup guards that are declared under {@code bloomery.filters}. Start with {@link
+ * dev.bloomery.spring.GuardedLookup} and {@link dev.bloomery.spring.WritesKeys}.
+ */
+@NullMarked
+package dev.bloomery.spring;
+
+import org.jspecify.annotations.NullMarked;

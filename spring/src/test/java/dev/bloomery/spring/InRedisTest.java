@@ -1,0 +1,163 @@
+package dev.bloomery.spring;
+
+import static dev.bloomery.redis.testing.RedisServer.HOST;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.bloomery.RemovableFilter;
+import dev.bloomery.redis.RedisFilterException;
+import dev.bloomery.redis.testing.Await;
+import dev.bloomery.redis.testing.RedisCluster;
+import dev.bloomery.redis.testing.RedisServer;
+import java.util.List;
+import java.util.Set;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.springframework.context.ApplicationContext;
+import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.data.redis.connection.RedisClusterConfiguration;
+import org.springframework.data.redis.connection.RedisConfiguration;
+import org.springframework.data.redis.connection.RedisConnectionFactory;
+import org.springframework.data.redis.connection.RedisSentinelConfiguration;
+import org.springframework.data.redis.connection.RedisStandaloneConfiguration;
+import org.springframework.data.redis.connection.jedis.JedisConnectionFactory;
+import org.springframework.data.redis.connection.lettuce.LettuceConnectionFactory;
+import redis.clients.jedis.Jedis;
+
+class InRedisTest extends Fixture {
+  private static final String SHARED =
+      IDS + "ids.home=redis ids.guard.grace=100ms ids.guard.timeout=5s ids.guard.write-timeout=5s ";
+  private static final String HASTY = SHARED + "ids.guard.write-timeout=500ms ";
+
+  enum Client {
+    LETTUCE,
+    JEDIS;
+
+    RedisConnectionFactory factory(RedisConfiguration redis) {
+      if (this == LETTUCE) {
+        return new LettuceConnectionFactory(redis);
+      } else if (redis instanceof RedisClusterConfiguration cluster) {
+        return new JedisConnectionFactory(cluster);
+      }
+      return redis instanceof RedisSentinelConfiguration sentinel
+          ? new JedisConnectionFactory(sentinel)
+          : new JedisConnectionFactory((RedisStandaloneConfiguration) redis);
+    }
+  }
+
+  @AutoClose private final RedisServer server = RedisServer.start();
+
+  private ConfigurableApplicationContext start(
+      String properties, Client client, RedisConfiguration redis) {
+    return start(
+        properties,
+        beans -> beans.registerBean(RedisConnectionFactory.class, () -> client.factory(redis)),
+        Items.class);
+  }
+
+  private ConfigurableApplicationContext start(String properties, Client client) {
+    return start(properties, client, new RedisStandaloneConfiguration(HOST, server.port()));
+  }
+
+  private static Items items(ApplicationContext context) {
+    return context.getBean(Items.class);
+  }
+
+  private void shareAGuard(RedisConfiguration redis) {
+    try (var first = loaded(start(SHARED, Client.LETTUCE, redis));
+        var second = start(SHARED, Client.JEDIS, redis)) {
+      awaitRejecting(first);
+      awaitRejecting(second);
+      assertThat(items(second).find(items(first).generate(() -> {}))).isPresent();
+      assertThat(items(first).find(items(second).generate(() -> {}))).isPresent();
+      assertThat(kept(second).rebuilds).hasValue(0);
+    }
+  }
+
+  @Test
+  void sharesAGuardWithTheFactorysPasswordAndDatabase() {
+    try (Jedis admin = server.connect()) {
+      admin.configSet("requirepass", "secret");
+      RedisStandaloneConfiguration redis = new RedisStandaloneConfiguration(HOST, server.port());
+      redis.setPassword("secret");
+      redis.setDatabase(3);
+      shareAGuard(redis);
+      admin.select(3);
+      assertThat(admin.exists("bloomery:ids")).isTrue();
+    }
+  }
+
+  @Test
+  void sharesAGuardThroughSentinel() {
+    try (RedisServer sentinel = RedisServer.startSentinel("main", server)) {
+      shareAGuard(new RedisSentinelConfiguration("main", Set.of(HOST + ":" + sentinel.port())));
+    }
+  }
+
+  @Test
+  void sharesAGuardInACluster() {
+    try (RedisCluster cluster = RedisCluster.start()) {
+      shareAGuard(new RedisClusterConfiguration(List.of(HOST + ":" + cluster.port())));
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  @SuppressWarnings("unchecked")
+  void startsWhileRedisIsDown(Client client) throws Exception {
+    server.kill();
+    try (var context = start(HASTY + "f.home=redis f.kind=counting f.capacity=1k", client)) {
+      assertThat(items(context).find(1)).isPresent();
+      assertThatThrownBy(() -> items(context).generate(() -> {}))
+          .isInstanceOf(RedisFilterException.class);
+      assertThat(sql.queryForList("select id from item")).hasSize(2);
+
+      server.restart();
+      awaitRejecting(context);
+      RemovableFilter<String> filter = context.getBean(RemovableFilter.class);
+      assertThat(filter.add("a")).isTrue();
+      assertThat(filter.remove("a")).isTrue();
+
+      context.stop();
+      context.start();
+      awaitRejecting(context);
+    }
+  }
+
+  @Test
+  void rebuildsForAnotherCapacityAndRefusesOtherKeys() {
+    try (var old = loaded(start(SHARED, Client.JEDIS));
+        var larger = start(SHARED + "ids.capacity=5k", Client.JEDIS)) {
+      Await.until("it has grown", () -> guard(old).fill().orElseThrow().capacity() == 5_000);
+      awaitRejecting(larger);
+      assertThatThrownBy(() -> start(SHARED + "ids.keys=int", Client.JEDIS))
+          .hasStackTraceContaining("bloomery.filters.ids.redis-name");
+    }
+  }
+
+  @Test
+  void letsAWriteThroughOnlyOnceAnInstanceThatStillHasRedisDistrustsIt() throws Exception {
+    String lenient = HASTY + "ids.guard.on-write-failure=let-through";
+    assertThatThrownBy(() -> start(lenient, Client.JEDIS))
+        .hasStackTraceContaining(MissedWrites.TABLE);
+    sql.execute(MissedWrites.TABLE);
+    sql.execute("insert into bloomery_missed_writes values ('ids', 0, 0)");
+    try (RedisServer dead = RedisServer.start();
+        var connected = start(lenient, Client.JEDIS)) {
+      dead.kill();
+      try (var cutOff =
+          start(lenient, Client.JEDIS, new RedisStandaloneConfiguration(HOST, dead.port()))) {
+        awaitRejecting(connected);
+        for (int i = 0; i < 20; i++) {
+          assertThat(items(connected).find(items(cutOff).generate(() -> {}))).isPresent();
+        }
+      }
+      awaitRejecting(connected);
+      assertThat(sql.queryForList("select id from item", Long.class))
+          .hasSize(22)
+          .allMatch(id -> items(connected).find(id).isPresent());
+    }
+  }
+}

@@ -1,0 +1,89 @@
+package dev.bloomery.spring;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.bloomery.redis.testing.Await;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.Test;
+import org.springframework.context.ApplicationContext;
+
+class UpkeepTest extends Fixture {
+  private static String health(ApplicationContext context) throws Exception {
+    Object indicator = context.getBean("bloomeryHealthIndicator");
+    return GuardHealth.find().orElseThrow().indicatorType().getMethod("health").invoke(indicator)
+        + "";
+  }
+
+  @Test
+  void passesAndStaysUpUntilAFailingSourceWorks() throws Exception {
+    AtomicBoolean broken = new AtomicBoolean(true);
+    KeySource<Integer> source =
+        keys -> {
+          if (broken.get()) {
+            throw new IllegalStateException("no table yet");
+          }
+          keys.accept(1);
+        };
+    ApplicationContext context =
+        start(
+            "ids.keys=long ids.guard.source=all ids.guard.single-instance=true",
+            beans -> beans.registerBean("all", KeySource.class, () -> source),
+            Items.class);
+    Await.until("it has failed", () -> kept(context).rebuildFailure != null);
+    assertThat(health(context)).startsWith("UP").contains("not-loaded", "no table yet");
+    assertThat(context.getBean(Items.class).find(1)).isPresent();
+
+    broken.set(false);
+    awaitRejecting(context);
+    assertThat(context.getBean(Items.class).find(1)).isPresent();
+  }
+
+  @Test
+  void rebuildsOnASchedule() {
+    Items items =
+        loaded(start(HEAP_IDS + "ids.guard.rebuild-every=1ms", Items.class)).getBean(Items.class);
+    sql.execute("insert into item (id) values (7)");
+    Await.until("the row is found", () -> items.find(7).isPresent());
+  }
+
+  @Test
+  void growsWhenOverfullUnlessItsCapacityIsFixed() throws Exception {
+    ApplicationContext growing = loaded(start(HEAP_IDS, Items.class));
+    growing.getBean(Items.class).insertAll(LongStream.range(10, 1_510).toArray());
+    ApplicationContext fixed = start(HEAP_IDS + "ids.guard.fixed-capacity=true");
+    Await.until("it says so", () -> health(fixed).contains("overfull=true"));
+    Await.until("it has grown", () -> guard(growing).fill().orElseThrow().capacity() > 2_000);
+    assertThat(guard(fixed).fill().orElseThrow().capacity()).isEqualTo(1_000);
+  }
+
+  @Test
+  void isSeenInMetersAndRebuiltThroughTheEndpoint() {
+    ApplicationContext context = loaded(start(HEAP_IDS, Items.class));
+    MeterRegistry meters = new SimpleMeterRegistry();
+    context.getBean(GuardMetrics.class).bindTo(meters);
+    BloomeryEndpoint endpoint =
+        new BloomeryEndpoint(
+            new Declarations(context.getEnvironment()), context.getBean(Guards.class));
+    sql.execute("insert into item (id) values (7)");
+    assertThat(context.getBean(Items.class).find(7)).isEmpty();
+
+    endpoint.rebuild("ids");
+    Await.until("it is measured", () -> meters.get("bloomery.guard.keys").gauge().value() == 3);
+    Await.until(
+        "it is timed", () -> meters.get("bloomery.guard.rebuilds").functionTimer().count() == 2);
+    assertThat(context.getBean(Items.class).find(7)).isPresent();
+    assertThat(
+            meters
+                .get("bloomery.guard.lookups")
+                .tag("outcome", "rejected")
+                .functionCounter()
+                .count())
+        .isOne();
+    assertThat(endpoint.filters().toString()).contains("home=heap", "state=guarding", "passed=1");
+    assertThatThrownBy(() -> endpoint.rebuild("idz")).hasMessageContaining("no guard");
+  }
+}
