@@ -62,6 +62,13 @@
       <artifactId>jedis</artifactId>
       <version>${jedis.version}</version>
       <optional>true</optional>
+      <exclusions>
+        <!-- Older than Boot's. -->
+        <exclusion>
+          <groupId>org.slf4j</groupId>
+          <artifactId>slf4j-api</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>dev.bloomery</groupId>
