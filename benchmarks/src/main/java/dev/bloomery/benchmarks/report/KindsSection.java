@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -48,7 +49,8 @@ final class KindsSection {
             "Speed",
             "Against its single calls");
     Map<String, List<String>> programs = new LinkedHashMap<>();
-    for (Kind kind : Kind.values()) {
+    // The ribbon filter has a section of its own.
+    for (Kind kind : EnumSet.complementOf(EnumSet.of(Kind.RIBBON))) {
       programs.put(kind.label(), List.of(KindTimer.class.getName(), kind.name(), "100000000"));
     }
     programs.put("domain blocklist", List.of(BlocklistTimer.class.getName(), "DOMAIN", "100000"));

@@ -1,5 +1,8 @@
 package dev.bloomery.benchmarks.report;
 
+import java.io.IOException;
+import java.lang.ProcessBuilder.Redirect;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
@@ -24,6 +27,8 @@ public final class Report {
     sections.put("kinds", () -> KindsSection.measure(System.getenv("BESIDE_RELEASE") != null));
     sections.put("ribbon", RibbonSection::measure);
     sections.put("redis", RedisSection::measure);
+    sections.put("spring", () -> printedBy("spring-example/benchmark"));
+    sections.put("spark", () -> printedBy("spark/benchmark"));
     sections.put("command", CommandSection::measure);
     sections.put("accuracy", AccuracySection::measure);
     List<String> chosen =
@@ -41,6 +46,16 @@ public final class Report {
         Files.writeString(page, replace(Files.readString(page), section.getKey(), figures));
       }
     }
+  }
+
+  /** Runs a module's own benchmark, which keeps its framework off the others' class path. */
+  private static String printedBy(String script) throws IOException, InterruptedException {
+    Process program = new ProcessBuilder(script).redirectError(Redirect.INHERIT).start();
+    String tables = new String(program.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
+    if (program.waitFor() != 0) {
+      throw new IOException(script + " failed");
+    }
+    return tables;
   }
 
   static String replace(String page, String section, String figures) {

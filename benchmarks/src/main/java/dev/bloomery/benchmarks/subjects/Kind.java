@@ -24,19 +24,20 @@ public enum Kind {
   DYNAMIC_COUNT,
   D_LEFT,
   CUCKOO,
-  FUSE;
+  FUSE,
+  RIBBON;
 
   public String label() {
     return name().toLowerCase(Locale.ROOT).replace('_', '-');
   }
 
   public Subject create(long capacity, double rate) {
-    if (this == FUSE) {
-      return Ours.fuse(capacity, rate, Ours::hashBatches);
-    }
-    return this == BLOOM
-        ? Ours.batches(BloomFilter.ofLongs(capacity, rate))
-        : Ours.hashBatches(empty(capacity, rate));
+    return switch (this) {
+      case BLOOM -> Ours.batches(BloomFilter.ofLongs(capacity, rate));
+      case FUSE -> Ours.fuse(capacity, rate, Ours::hashBatches);
+      case RIBBON -> Ours.ribbon(capacity, rate);
+      default -> Ours.hashBatches(empty(capacity, rate));
+    };
   }
 
   /** Makes a filter by its class, as the last release can too. A scalable one starts small. */
@@ -52,7 +53,7 @@ public enum Kind {
       case DYNAMIC_COUNT -> DynamicCountFilter.create(keys, capacity, rate);
       case D_LEFT -> DLeftFilter.create(keys, capacity, rate);
       case CUCKOO -> CuckooFilter.create(keys, capacity, rate);
-      case FUSE -> throw new IllegalArgumentException("a fuse filter is built from its keys");
+      case FUSE, RIBBON -> throw new IllegalArgumentException(label() + " is built from its keys");
     };
   }
 }

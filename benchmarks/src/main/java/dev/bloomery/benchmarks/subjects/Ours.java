@@ -10,6 +10,7 @@ import dev.bloomery.bloom.LongBloomFilter;
 import dev.bloomery.bloom.MappedBloomFilter;
 import dev.bloomery.compat.ForeignBloomFilter;
 import dev.bloomery.fuse.FuseFilter;
+import dev.bloomery.ribbon.RibbonFilter;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -99,11 +100,21 @@ public final class Ours {
   }
 
   static Subject fuse(long capacity, double rate, Function<HashedFilter<Long>, Subject> driver) {
+    return built(
+        capacity, hashes -> driver.apply(FuseFilter.buildFromHashes(Keys.LONG, hashes, rate)));
+  }
+
+  static Subject ribbon(long capacity, double rate) {
+    return built(
+        capacity, hashes -> hashBatches(RibbonFilter.buildFromHashes(Keys.LONG, hashes, rate)));
+  }
+
+  private static Subject built(long capacity, Function<long[], Subject> fromHashes) {
     return new Deferred(
         capacity,
         keys -> {
           Keys.LONG.hashLongs(keys, keys.length);
-          return driver.apply(FuseFilter.buildFromHashes(Keys.LONG, keys, rate));
+          return fromHashes.apply(keys);
         });
   }
 
