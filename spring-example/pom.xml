@@ -59,7 +59,7 @@
     <dependency>
       <groupId>org.postgresql</groupId>
       <artifactId>postgresql</artifactId>
-      <version>42.7.8</version>
+      <version>42.7.11</version>
       <scope>runtime</scope>
     </dependency>
     <dependency>

@@ -17,7 +17,7 @@ import java.util.stream.LongStream;
 
 /** The time that monitoring takes to learn how full a guard of 1 GB is. */
 public final class FillBenchmark {
-  private static final FilterPlan PLAN = FilterPlan.of(FilterKind.BLOOM, 550_000_000, 0.001);
+  private static final FilterPlan PLAN = FilterPlan.of(FilterKind.BLOOM, 500_000_000, 0.001);
   private static final int KEYS = 2_000_000;
   private static final LookupGuard.Scan<Long, RuntimeException> SCAN =
       keys -> LongStream.range(0, KEYS).forEach(keys::accept);

@@ -26,7 +26,7 @@ import java.util.concurrent.ThreadLocalRandom;
 public final class RequestBenchmark {
   private static final int ROWS = 100_000;
   private static final int CONNECTIONS = 8;
-  private static final int WARM_ROUNDS = 7;
+  private static final int WARM_ROUNDS = 9;
   private static final int ROUNDS = 5;
   private static final long TURN_NANOS = MILLISECONDS.toNanos(500);
 
@@ -78,8 +78,10 @@ public final class RequestBenchmark {
     for (int round = -WARM_ROUNDS; round < ROUNDS; round++) {
       for (Setup setup : setups) {
         long unguarded = unguardedLookups(setup);
-        double missing = perSecond(setup.service, ROWS + 1, 404);
-        double present = perSecond(setup.service, 1, 200);
+        // One connection leaves a core to the compiler.
+        int connections = round < -1 ? 1 : CONNECTIONS;
+        double missing = perSecond(setup.service, connections, ROWS + 1, 404);
+        double present = perSecond(setup.service, connections, 1, 200);
         if (round >= 0) {
           if (unguardedLookups(setup) != unguarded) {
             throw new IllegalStateException("the guard was out of action in " + setup);
@@ -99,11 +101,12 @@ public final class RequestBenchmark {
     return stats.notLoaded() + stats.failedOpen();
   }
 
-  private double perSecond(Instance service, long firstId, int status) throws Exception {
+  private double perSecond(Instance service, int connections, long firstId, int status)
+      throws Exception {
     long start = System.nanoTime();
     Callable<Long> client = () -> request(service.port, firstId, status, start + TURN_NANOS);
     long requests = 0;
-    for (Future<Long> count : clients.invokeAll(Collections.nCopies(CONNECTIONS, client))) {
+    for (Future<Long> count : clients.invokeAll(Collections.nCopies(connections, client))) {
       requests += count.get();
     }
     return requests * 1e9 / (System.nanoTime() - start);

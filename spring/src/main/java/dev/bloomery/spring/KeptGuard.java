@@ -175,7 +175,7 @@ final class KeptGuard<K> {
               .formatted(declared.name, keys, nanos / 1_000_000, reason));
     } catch (InterruptedException | CancellationException stopped) {
       LOG.debug("The rebuild of '" + declared.name + "' was stopped");
-    } catch (Exception failure) {
+    } catch (Exception | Error failure) {
       if (failure instanceof IllegalStateException && !scanning.get()) {
         // Another instance began first.
         requested.compareAndSet(false, wasRequested);

@@ -24,12 +24,16 @@ import org.springframework.util.ClassUtils;
 final class KeyExpression {
   private static final ParameterNameDiscoverer NAMES = new DefaultParameterNameDiscoverer();
   private static final Pattern POSITION = Pattern.compile("#[ap](\\d{1,3})");
+  private static final Pattern PATH = Pattern.compile("(#\\w+)((?:\\??\\.\\w+(?:\\(\\))?)+)");
 
   private final Method method;
   private final Expression expression;
   private final int parameter;
 
-  /** It lends each call its accessors, which remember what they have looked up. */
+  /** The parameter that a plain path such as {@code #request.id} starts from, or -1. */
+  private final int origin;
+
+  /** A call that needs variables borrows its accessors, which remember what they have looked up. */
   private final StandardEvaluationContext shared = new StandardEvaluationContext();
 
   KeyExpression(MarkedMethods.Use<?> use, String text) {
@@ -39,14 +43,18 @@ final class KeyExpression {
           "the method has " + method.getParameterCount() + " parameters",
           "Say where the key is, as in key = \"#id\".");
     }
+    String source = text.isBlank() ? "#p0" : text.strip();
+    Matcher path = PATH.matcher(source);
+    parameter = indexOf(source);
+    origin = path.matches() ? indexOf(path.group(1)) : -1;
     try {
-      SpelExpression parsed = new SpelExpressionParser().parseRaw(text.isBlank() ? "#p0" : text);
+      SpelExpression parsed =
+          new SpelExpressionParser().parseRaw(origin < 0 ? source : "#root" + path.group(2));
       checkVariables(use, parsed.getAST());
       expression = parsed;
     } catch (ParseException failure) {
       throw use.wrong(String.valueOf(failure.getMessage()), "Correct the expression.");
     }
-    parameter = indexOf(expression.getExpressionString().strip());
   }
 
   /** An unknown variable is null to the evaluator, which would make a wrong key in silence. */
@@ -85,6 +93,8 @@ final class KeyExpression {
   @Nullable Object evaluate(@Nullable Object root, Object[] arguments) {
     if (parameter >= 0) {
       return arguments[parameter];
+    } else if (origin >= 0) {
+      return expression.getValue(shared, arguments[origin]);
     }
     StandardEvaluationContext context =
         new MethodBasedEvaluationContext(root, method, arguments, NAMES);

@@ -8,16 +8,19 @@ import java.util.concurrent.TimeoutException;
 import org.apache.commons.logging.LogFactory;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.BeanFactory;
+import org.springframework.context.SmartLifecycle;
 import org.springframework.util.ClassUtils;
 
 /** The way to the application's Redis. It loads where Spring Data Redis is absent, too. */
-final class RedisAccess {
+final class RedisAccess implements SmartLifecycle {
   private static final String FACTORY =
       "org.springframework.data.redis.connection.RedisConnectionFactory";
   private static final int START_UP_SECONDS = 5;
 
   private final BeanFactory beans;
+  private @Nullable RedisLink link;
   private @Nullable RedisFilters filters;
+  private volatile boolean running;
 
   RedisAccess(BeanFactory beans) {
     this.beans = beans;
@@ -31,9 +34,34 @@ final class RedisAccess {
             "redis needs Spring Data Redis",
             "Add spring-boot-starter-data-redis to the dependencies.");
       }
-      filters = RedisFilters.deferred(RedisLink.of(beans, declared));
+      link = RedisLink.of(beans, declared);
+      filters = RedisFilters.deferred(link);
     }
     return filters;
+  }
+
+  @Override
+  public void start() {
+    running = true;
+  }
+
+  @Override
+  public synchronized void stop() {
+    running = false;
+    if (link != null) {
+      link.forget();
+    }
+  }
+
+  @Override
+  public boolean isRunning() {
+    return running;
+  }
+
+  /** It stops last, and so after the connection factory. */
+  @Override
+  public int getPhase() {
+    return Integer.MIN_VALUE;
   }
 
   /** Opens a filter if Redis answers soon. Only a filter that is not as declared stops start-up. */

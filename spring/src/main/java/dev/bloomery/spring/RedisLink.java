@@ -19,17 +19,14 @@ import redis.clients.jedis.UnifiedJedis;
 
 /** Connects through a connection factory in the background, and again until that has worked. */
 final class RedisLink implements Supplier<CompletableFuture<RedisFilters>> {
-  /** One try, and the client that it used: a factory that is restarted makes another. */
-  private record Attempt(Object client, CompletableFuture<RedisFilters> filters) {}
-
   private final RedisConnectionFactory factory;
-  private volatile @Nullable Attempt latest;
+  private volatile @Nullable CompletableFuture<RedisFilters> latest;
 
   private RedisLink(RedisConnectionFactory factory) {
     this.factory = factory;
   }
 
-  static Supplier<CompletableFuture<RedisFilters>> of(BeanFactory beans, Declaration declared) {
+  static RedisLink of(BeanFactory beans, Declaration declared) {
     RedisConnectionFactory factory =
         beans.getBeanProvider(RedisConnectionFactory.class).getIfUnique();
     if (factory instanceof LettuceConnectionFactory || factory instanceof JedisConnectionFactory) {
@@ -44,38 +41,38 @@ final class RedisLink implements Supplier<CompletableFuture<RedisFilters>> {
   @Override
   public CompletableFuture<RedisFilters> get() {
     if (!((Lifecycle) factory).isRunning()) {
-      latest = null;
+      forget();
       return CompletableFuture.failedFuture(
           new IllegalStateException("the connection factory is stopped"));
     }
-    Object client =
-        factory instanceof LettuceConnectionFactory lettuce
-            ? lettuce.getRequiredNativeClient()
-            : factory;
-    Attempt attempt = latest;
-    return (attempt != null && isGood(attempt, client) ? attempt : retry(client)).filters;
+    CompletableFuture<RedisFilters> attempt = latest;
+    return attempt == null || attempt.isCompletedExceptionally() ? retry() : attempt;
   }
 
-  private static boolean isGood(Attempt attempt, Object client) {
-    return attempt.client.equals(client) && !attempt.filters.isCompletedExceptionally();
+  /** A factory closes its client when it stops, and makes another when it starts again. */
+  void forget() {
+    latest = null;
   }
 
-  private synchronized Attempt retry(Object client) {
-    Attempt attempt = latest;
-    if (attempt == null || !isGood(attempt, client)) {
-      Supplier<RedisFilters> connect =
-          () -> client.equals(factory) ? OnJedis.connect(factory) : OnLettuce.connect(client);
-      attempt =
-          new Attempt(
-              client, CompletableFuture.supplyAsync(connect, Daemons.onePerTask("connect")));
+  private synchronized CompletableFuture<RedisFilters> retry() {
+    CompletableFuture<RedisFilters> attempt = latest;
+    if (attempt == null || attempt.isCompletedExceptionally()) {
+      attempt = CompletableFuture.supplyAsync(this::connect, Daemons.onePerTask("connect"));
       latest = attempt;
     }
     return attempt;
   }
 
+  private RedisFilters connect() {
+    return factory instanceof LettuceConnectionFactory lettuce
+        ? OnLettuce.connect(lettuce)
+        : OnJedis.connect(factory);
+  }
+
   private static final class OnLettuce {
     /** The factory's own connections may read from replicas. This one closes with its client. */
-    static RedisFilters connect(Object client) {
+    static RedisFilters connect(LettuceConnectionFactory factory) {
+      Object client = factory.getRequiredNativeClient();
       return client instanceof RedisClusterClient cluster
           ? LettuceFilters.using(cluster.connect())
           : LettuceFilters.using(((RedisClient) client).connect());

@@ -160,6 +160,27 @@ class AnnotationsTest extends Fixture {
     assertThat(guard(context).wrongRejections()).isOne();
   }
 
+  public record Order(Long id) {}
+
+  static class Orders {
+    @GuardedLookup(value = "ids", key = "#order?.id")
+    public boolean has(int other, Order order) {
+      return true;
+    }
+
+    @WritesKeys(value = "ids", key = "#orders.![id]")
+    public void insert(List<Order> orders) {}
+  }
+
+  @Test
+  void takeKeysOutOfArguments() {
+    Orders orders = loaded(start(HEAP_IDS, Orders.class)).getBean(Orders.class);
+    orders.insert(List.of(new Order(5L), new Order(6L)));
+    assertThat(orders.has(7, new Order(6L))).isTrue();
+    assertThat(orders.has(6, new Order(7L))).isFalse();
+    assertThat(orders.has(7, null)).isTrue();
+  }
+
   static class Emails {
     private final JdbcTemplate sql;
 

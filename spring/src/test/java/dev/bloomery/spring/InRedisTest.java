@@ -11,6 +11,7 @@ import dev.bloomery.redis.testing.RedisCluster;
 import dev.bloomery.redis.testing.RedisServer;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.CountDownLatch;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -123,6 +124,36 @@ class InRedisTest extends Fixture {
       context.stop();
       context.start();
       awaitRejecting(context);
+    }
+  }
+
+  @Test
+  void startsWhileAnotherInstanceIsRebuilding() throws Exception {
+    CountDownLatch scanned = new CountDownLatch(1);
+    CountDownLatch finish = new CountDownLatch(1);
+    KeySource<Long> slow =
+        keys -> {
+          sql.queryForList("select id from item", Long.class).forEach(keys);
+          scanned.countDown();
+          finish.await();
+        };
+    RedisConfiguration redis = new RedisStandaloneConfiguration(HOST, server.port());
+    try (var first =
+        start(
+            SHARED.replace("query=select~id~from~item", "source=slow"),
+            beans -> {
+              beans.registerBean(RedisConnectionFactory.class, () -> Client.JEDIS.factory(redis));
+              beans.registerBean("slow", KeySource.class, () -> slow);
+            })) {
+      scanned.await();
+      try (var second = start(SHARED, Client.LETTUCE)) {
+        assertThat(items(second).find(1)).isPresent();
+        long unscanned = items(second).generate(() -> {});
+        finish.countDown();
+        awaitRejecting(second);
+        assertThat(items(second).find(unscanned)).isPresent();
+        assertThat(kept(second).rebuilds).hasValue(0);
+      }
     }
   }
 
