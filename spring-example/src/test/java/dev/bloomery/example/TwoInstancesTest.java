@@ -104,7 +104,10 @@ class TwoInstancesTest {
 
   private void restartFromAnOldSnapshot(Traffic traffic, boolean writesFail) throws Exception {
     try (Jedis admin = redis.connect()) {
-      admin.save();
+      // A rebuild's lease in the snapshot would hold up the next rebuild for half a minute.
+      Await.until(
+          "there is a snapshot without a rebuild",
+          () -> isIdle(admin) && admin.save().equals("OK") && isIdle(admin));
     }
     traffic.awaitMore(traffic.commits, 20);
     redis.kill();
@@ -117,6 +120,10 @@ class TwoInstancesTest {
       assertThat(instance.get("/actuator/health").statusCode()).isEqualTo(200);
     }
     redis.restart();
+  }
+
+  private static boolean isIdle(Jedis admin) {
+    return admin.keys("*.lease").isEmpty();
   }
 
   private static void keepMissingIdsFromTheDatabase(Instance instance) throws Exception {

@@ -4,6 +4,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.boot.context.properties.bind.DefaultValue;
+import org.springframework.util.StringUtils;
 
 /**
  * The properties under {@code bloomery}. Values are spelled as on the command line.
@@ -64,7 +65,13 @@ public record BloomeryProperties(@DefaultValue Map<String, Filter> filters) {
       @DefaultValue("5s") String grace,
       @DefaultValue("100ms") String timeout,
       @DefaultValue("2s") String writeTimeout,
-      @DefaultValue("fail") OnWriteFailure onWriteFailure) {}
+      @DefaultValue("fail") OnWriteFailure onWriteFailure) {
+    /** An empty value is none, which is how a profile takes one back. */
+    public Guard {
+      query = StringUtils.hasText(query) ? query : null;
+      source = StringUtils.hasText(source) ? source : null;
+    }
+  }
 
   /** Where a filter lives. */
   public enum Home {

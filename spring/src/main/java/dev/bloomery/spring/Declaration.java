@@ -167,6 +167,17 @@ final class Declaration {
           "a " + plan.variant() + " filter takes no keys once it is built",
           "Choose another kind, or build a file with the command and set home to file.");
     }
+    long heap = Runtime.getRuntime().maxMemory();
+    if (home == Home.HEAP && plan.bytes() > heap) {
+      throw wrong(
+          "capacity",
+          "the filter needs %d MiB, and the heap holds %d"
+              .formatted(plan.bytes() >> 20, heap >> 20),
+          "Lower it, raise -Xmx, or set another home.");
+    }
+    if (home == Home.REDIS && given.guard() != null && plan.kind() != FilterKind.BLOOM) {
+      throw wrong("kind", "a guard in Redis is a bloom filter, which it resizes", "Remove it.");
+    }
     if (home == Home.REDIS && !RedisFilters.kinds().contains(plan.kind())) {
       throw wrong(
           "kind",
@@ -207,7 +218,7 @@ final class Declaration {
             () ->
                 wrong(
                     property,
-                    "'" + text + "' is not a time",
+                    "'" + text + "' is not a time of 1 ms or more",
                     "Write one such as 100ms, 30s, 10min, 2h or 7d."));
   }
 }

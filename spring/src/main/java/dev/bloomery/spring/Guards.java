@@ -41,7 +41,7 @@ final class Guards implements SmartLifecycle, AutoCloseable {
     GuardSettings settings = Objects.requireNonNull(declared.guard);
     RedisGenerations<K> shared =
         declared.read(
-            "kind",
+            "redis-name",
             () ->
                 redis
                     .filtersFor(declared)

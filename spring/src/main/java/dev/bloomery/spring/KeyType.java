@@ -83,10 +83,12 @@ record KeyType<K>(Keys<K> keys, Class<K> type, Function<String, K> parser) {
     return declared.isAssignableFrom(type) || isSpelled(declared);
   }
 
-  private static boolean isSpelled(Class<?> type) {
-    return Number.class.isAssignableFrom(type)
-        || CharSequence.class.isAssignableFrom(type)
-        || type == UUID.class;
+  private boolean isSpelled(Class<?> given) {
+    if (Number.class.isAssignableFrom(given)) {
+      return type == String.class || Number.class.isAssignableFrom(type);
+    }
+    return CharSequence.class.isAssignableFrom(given)
+        || (given == UUID.class && type == String.class);
   }
 
   /** Returns the key that a value stands for, or null if it stands for none. */

@@ -38,7 +38,7 @@ final class LookupAdvice implements MethodInterceptor {
     if (!type.mayConvert(key.declaredType())) {
       throw use.wrong(
           "a " + key.declaredType().getSimpleName() + " is not one key of this guard",
-          "Say where the key is, as in key = \"#request.id\".");
+          "Correct the guard's keys, or say where the key is, as in key = \"#request.id\".");
     }
   }
 

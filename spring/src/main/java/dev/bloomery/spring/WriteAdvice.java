@@ -50,7 +50,8 @@ final class WriteAdvice implements MethodInterceptor {
     } else if (!type.mayConvert(given) && !isGroup(given)) {
       throw use.wrong(
           "a " + given.getSimpleName() + " is not a key of this guard",
-          "Say where the key is, as in key = \"#p0.email\" or resultKey = \"id\".");
+          "Correct the guard's keys, or say where the key is, as in key = \"#p0.email\" or"
+              + " resultKey = \"id\".");
     }
   }
 

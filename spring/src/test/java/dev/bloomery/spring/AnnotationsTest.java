@@ -8,6 +8,7 @@ import dev.bloomery.redis.testing.Await;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -252,6 +253,13 @@ class AnnotationsTest extends Fixture {
     }
   }
 
+  static class OtherKey {
+    @GuardedLookup("ids")
+    public boolean has(UUID id) {
+      return true;
+    }
+  }
+
   static class UnknownVariable {
     @WritesKeys(value = "ids", key = "#result.id")
     public void save(long id) {}
@@ -288,6 +296,7 @@ class AnnotationsTest extends Fixture {
         Arguments.of(UnknownGuard.class, "no guard named 'idz'"),
         Arguments.of(ListResult.class, "cannot say that the key is absent"),
         Arguments.of(ListKey.class, "not one key"),
+        Arguments.of(OtherKey.class, "a UUID is not one key"),
         Arguments.of(UnknownVariable.class, "no parameter #result"),
         Arguments.of(FinalMethod.class, "cannot intercept"),
         Arguments.of(Later.class, "after it returns"),

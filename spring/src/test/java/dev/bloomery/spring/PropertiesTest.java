@@ -99,6 +99,9 @@ class PropertiesTest extends Fixture {
           f.keys=long f.guard.shadow=true                     | f.guard.query | KeySource
           f.keys=long f.guard.query=q                         | f.guard.single-instance | redis
           ids.guard.rebuild-every=10m                         | ids.guard.rebuild-every | 10min
+          ids.capacity=10G                                    | ids.capacity  | -Xmx
+          ids.guard.query=                                    | ids.guard.query | KeySource
+          ids.home=redis ids.kind=scalable                    | ids.kind      | Remove it
           ids.kind=window                                     | ids.kind      | never forgets
           ids.home=file ids.path=p                            | ids.home      | heap or redis
           f.keys=int f.guard.source=s f.guard.single-instance=true | f.guard.source | KeySource
