@@ -133,6 +133,22 @@
           </execution>
         </executions>
       </plugin>
+      <!-- Spark's jars, for the example and the benchmark. -->
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <executions>
+          <execution>
+            <phase>package</phase>
+            <goals>
+              <goal>build-classpath</goal>
+            </goals>
+            <configuration>
+              <includeScope>provided</includeScope>
+              <outputFile>${project.build.directory}/classpath</outputFile>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
       <!-- The tests run on the bundle, as users' jobs do, so they wait for the package phase. -->
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
@@ -142,6 +158,8 @@
           <classpathDependencyScopeExclude>runtime</classpathDependencyScopeExclude>
           <environmentVariables>
             <SPARK_LOCAL_IP>127.0.0.1</SPARK_LOCAL_IP>
+            <SPARK_HOME>${project.build.directory}/home</SPARK_HOME>
+            <SPARK_SCALA_VERSION>any</SPARK_SCALA_VERSION>
           </environmentVariables>
         </configuration>
         <executions>

@@ -1,0 +1,224 @@
+package dev.bloomery.spark.programs;
+
+import static java.util.Comparator.comparingDouble;
+import static org.apache.spark.sql.functions.col;
+import static org.apache.spark.sql.functions.udf;
+
+import com.google.errorprone.annotations.FormatMethod;
+import dev.bloomery.FilterKind;
+import dev.bloomery.filters.FilterPlan;
+import dev.bloomery.spark.SparkFilters;
+import java.lang.management.ManagementFactory;
+import java.lang.management.MemoryType;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.concurrent.Callable;
+import java.util.concurrent.FutureTask;
+import org.apache.spark.api.java.JavaSparkContext;
+import org.apache.spark.broadcast.Broadcast;
+import org.apache.spark.sql.Column;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.api.java.UDF1;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.util.sketch.BloomFilter;
+
+/** Measures Bloomery beside Spark's own filter, and prints Markdown tables. */
+public final class Benchmark {
+  private static final int PARTITIONS = 64;
+  private static final double RATE = 0.01;
+  private static final int RUNS = 3;
+
+  /** A filter of fewer keys is merged from copies, and shows nothing of the shuffle. */
+  private static final long FEWEST_ROWS = 1_000_000;
+
+  private final SparkSession spark;
+  private final long rows;
+  private final Path file;
+  private final String path;
+
+  private Benchmark(SparkSession spark, long rows, Path file) {
+    this.spark = spark;
+    this.rows = rows;
+    this.file = file;
+    this.path = file.toString();
+  }
+
+  /** Takes the number of rows, 1e8 unless given. */
+  public static void main(String[] args) throws Exception {
+    String count = args.length == 0 ? "1e8" : args[0];
+    long rows = count.matches("\\d+([eE]\\d+)?") ? (long) Double.parseDouble(count) : 0;
+    if (args.length > 1 || rows < FEWEST_ROWS) {
+      System.err.println("usage: spark/benchmark [ROWS], with 1e6 rows or more");
+      System.exit(2);
+    }
+    SparkSession spark =
+        Cluster.withHeaps(4096)
+            .config("spark.driver.maxResultSize", "0")
+            .config("spark.sql.optimizer.runtime.bloomFilter.maxNumItems", Long.MAX_VALUE)
+            .config("spark.sql.optimizer.runtime.bloomFilter.maxNumBits", Long.MAX_VALUE)
+            .getOrCreate();
+    Path file = Files.createTempFile("benchmark", ".bloom");
+    try {
+      new Benchmark(spark, rows, file).run();
+    } finally {
+      Files.delete(file);
+      spark.stop();
+    }
+  }
+
+  private void run() throws Exception {
+    Dataset<?> members = range(0, rows);
+    Costs costs = buildOurs(members);
+    long bytes = Files.size(file);
+    Column ours = SparkFilters.contains(path, "id");
+    double ourRate = measuredRate(ours);
+
+    // Spark's build takes most of the run, so it is warmed up on fewer keys and timed once.
+    BloomFilter unused = range(0, FEWEST_ROWS).stat().bloomFilter("id", FEWEST_ROWS, ourRate);
+    long start = System.nanoTime();
+    BloomFilter theirFilter = members.stat().bloomFilter("id", rows, ourRate);
+    double theirBuild = (System.nanoTime() - start) / 1e9;
+    Column theirs = inUdf(theirFilter);
+    double theirRate = measuredRate(theirs);
+    double ourApply = apply(ours);
+    double theirApply = apply(theirs);
+
+    header(
+        "Spark " + spark.version() + ", " + "%,d".formatted(rows) + " longs",
+        "Bloomery",
+        "Spark's filter",
+        "Ratio",
+        "Target");
+    row("Measured rate | %.3f%% | %.3f%% | | ", 100 * ourRate, 100 * theirRate);
+    row(
+        "Bits per key | %.2f | %.2f | | ",
+        8.0 * bytes / rows, (double) theirFilter.bitSize() / rows);
+    row(
+        "Build, s | %.2f | %.2f | %.1f× | 8×",
+        costs.seconds(), theirBuild, theirBuild / costs.seconds());
+    row("Apply, s | %.2f | %.2f | %.1f× | 2×", ourApply, theirApply, theirApply / ourApply);
+    printDriverHeaps();
+    printEstimate(costs, bytes);
+  }
+
+  /** Returns the median of some builds, after one to warm up. */
+  private Costs buildOurs(Dataset<?> members) throws Exception {
+    FilterPlan plan = FilterPlan.of(FilterKind.BLOOM, rows, RATE);
+    SparkFilters.build(members, plan, path, "id");
+    List<Costs> runs = new ArrayList<>();
+    for (int run = 0; run < RUNS; run++) {
+      runs.add(Costs.of(spark.sparkContext(), () -> SparkFilters.build(members, plan, path, "id")));
+    }
+    runs.sort(comparingDouble(Costs::seconds));
+    return runs.get(RUNS / 2);
+  }
+
+  private Column inUdf(BloomFilter filter) {
+    Broadcast<BloomFilter> shared =
+        JavaSparkContext.fromSparkContext(spark.sparkContext()).broadcast(filter);
+    UDF1<Long, Boolean> contains = id -> shared.value().mightContainLong(id);
+    return udf(contains, DataTypes.BooleanType).apply(col("id"));
+  }
+
+  /** This also has the executors open the filter, and warms its lookup up. */
+  private double measuredRate(Column contains) {
+    long strangers = rows / 10;
+    return (double) range(-strangers, 0).where(contains).count() / strangers;
+  }
+
+  /** Returns the median time to ask about as many rows as there are keys, half of them members. */
+  private double apply(Column contains) {
+    double[] seconds = new double[RUNS];
+    for (int run = 0; run < RUNS; run++) {
+      long start = System.nanoTime();
+      long found = spark.range(0, 2 * rows, 2, PARTITIONS).where(contains).count();
+      seconds[run] = (System.nanoTime() - start) / 1e9;
+      if (found < rows / 2) {
+        throw new IllegalStateException("a filter lost keys");
+      }
+    }
+    Arrays.sort(seconds);
+    return seconds[RUNS / 2];
+  }
+
+  /** The heap follows the filter's size, so a few keys do. Two tasks are Spark's best case. */
+  private void printDriverHeaps() throws Exception {
+    Dataset<?> few = spark.range(0, 1000, 1, 2);
+    header("Driver's heap in a build, MB over idle", "Bloomery", "Spark's filter");
+    for (long capacity : new long[] {rows, 2 * rows, 4 * rows}) {
+      FilterPlan plan = FilterPlan.of(FilterKind.BLOOM, capacity, RATE);
+      long ours = heapDuring(() -> SparkFilters.build(few, plan, path, "id"));
+      long theirs = heapDuring(() -> few.stat().bloomFilter("id", capacity, RATE));
+      row("A filter of %.0f MB | %.0f | %.0f", Files.size(file) / 1e6, ours / 1e6, theirs / 1e6);
+    }
+  }
+
+  /** Returns the most that was live, over what was before, when sampled by full collections. */
+  private static long heapDuring(Callable<?> work) throws Exception {
+    long idle = liveHeap();
+    FutureTask<?> running = new FutureTask<>(work);
+    new Thread(running).start();
+    long most = idle;
+    while (!running.isDone()) {
+      Thread.sleep(100);
+      most = Math.max(most, liveHeap());
+    }
+    Object unused = running.get();
+    return most - idle;
+  }
+
+  private static long liveHeap() {
+    System.gc();
+    return ManagementFactory.getMemoryPoolMXBeans().stream()
+        .filter(pool -> pool.getType() == MemoryType.HEAP)
+        .mapToLong(pool -> pool.getCollectionUsage().getUsed())
+        .sum();
+  }
+
+  /** Scales the measured costs, and lets no step be faster than its bytes can cross the network. */
+  private void printEstimate(Costs costs, long bytes) {
+    double keys = 1e11;
+    int executors = 100;
+    int cores = 4 * executors;
+    double linkBytesPerSecond = 10e9 / 8;
+    double scale = keys / rows;
+    double shuffled = costs.shuffledBytes() * scale;
+    double size = FilterPlan.of(FilterKind.BLOOM, (long) keys, RATE).bytes();
+    double deal = costs.dealSeconds() * scale / cores;
+    double fill =
+        Math.max(costs.fillSeconds() * scale / cores, shuffled / executors / linkBytesPerSecond);
+    double write = size * Math.max(costs.writeSeconds() / bytes, 1 / linkBytesPerSecond);
+
+    header(
+        "Step of a build", "Measured", "Estimate: 1e11 keys, 100 executors of 4 cores, 10 Gbit/s");
+    row(
+        "Shuffle | %.2f bytes a key | %.0f GB, %.1f GB an executor",
+        shuffled / keys, shuffled / 1e9, shuffled / 1e9 / executors);
+    row(
+        "Filter | %.2f bytes a key | %.0f GB, %.1f GB an executor",
+        (double) bytes / rows, size / 1e9, size / 1e9 / executors);
+    row("Hash and deal | %.1f ns a key and core | %.0f s", 1e9 * costs.dealSeconds() / rows, deal);
+    row("Fetch and fill | %.1f ns a key and core | %.0f s", 1e9 * costs.fillSeconds() / rows, fill);
+    row("Write, on the driver | %.0f MB/s | %.0f s", bytes / 1e6 / costs.writeSeconds(), write);
+    row("All | %.2f s | %.0f s", costs.seconds(), deal + fill + write);
+  }
+
+  private Dataset<?> range(long from, long to) {
+    return spark.range(from, to, 1, PARTITIONS);
+  }
+
+  private static void header(String... titles) {
+    System.out.println("\n| " + String.join(" | ", titles) + " |");
+    System.out.println("|---" + "|--:".repeat(titles.length - 1) + "|");
+  }
+
+  @FormatMethod
+  private static void row(String cells, Object... values) {
+    System.out.println("| " + String.format(Locale.ROOT, cells, values) + " |");
+  }
+}
