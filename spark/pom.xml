@@ -195,6 +195,24 @@
       </build>
     </profile>
 
+    <!-- Tests with executors in processes of their own instead, and kills some. -->
+    <profile>
+      <id>cluster</id>
+      <properties>
+        <test.heap>512m</test.heap>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <configuration>
+              <includes>**/ClusterCheck.java</includes>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+
     <!-- Tests the same bundle on Spark 4 instead. -->
     <profile>
       <id>spark4</id>

@@ -7,7 +7,7 @@ import scala.runtime.BoxedUnit;
 
 /**
  * Gives SQL the function {@code bloomery_contains(path, key[, key...])}, which answers as {@link
- * SparkFilters#contains} does. Set {@code
+ * SparkFilters#contains} does, and lets both ask a large filter in batches. Set {@code
  * spark.sql.extensions=dev.bloomery.spark.BloomeryExtensions}.
  */
 public final class BloomeryExtensions implements Function1<SparkSessionExtensions, BoxedUnit> {

@@ -1,7 +1,9 @@
 package dev.bloomery.spark;
 
 import static dev.bloomery.spark.SparkFilters.contains;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.apache.spark.sql.functions.col;
+import static org.apache.spark.sql.functions.expr;
 import static org.apache.spark.sql.functions.not;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -13,7 +15,10 @@ import dev.bloomery.bloom.BloomPlan;
 import dev.bloomery.filters.FilterPlan;
 import dev.bloomery.filters.Filters;
 import dev.bloomery.screening.KeyRule;
+import dev.bloomery.spark.programs.Example;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.PrintStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -26,6 +31,9 @@ import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class ApplyTest extends SparkFixture {
+  /** Too large for a processor's caches. */
+  private static final FilterPlan BATCHED = FilterPlan.of(FilterKind.BLOOM, 26_000_000, 0.01);
+
   @ParameterizedTest
   @EnumSource(names = {"BLOOM", "SCALABLE", "CUCKOO", "RIBBON", "BITMAP"})
   void answersAsTheLibraryDoes(FilterKind kind) throws IOException {
@@ -33,6 +41,54 @@ class ApplyTest extends SparkFixture {
 
     assertThat(values(range(0, 5000).where(contains(path(), "id")), col("id")))
         .isEqualTo(LongStream.range(0, 5000).boxed().filter(filter::mightContain).toList());
+  }
+
+  @Test
+  void asksALargeFilterInBatches() throws IOException {
+    save(BATCHED, 700);
+    String table = folder.resolve("table").toString();
+    range(0, 3000)
+        .selectExpr("repeat('x', int(id)) AS text", "int(nullif(id, 5)) AS n")
+        .coalesce(1)
+        .write()
+        .parquet(table);
+    Dataset<Row> rows = SPARK.read().parquet(table);
+
+    Dataset<Row> in = rows.where("length(text) > 2").where(contains(path(), "n")).where("n != 9");
+    Dataset<Row> out = rows.where(not(contains(path(), "n")));
+
+    assertThat(in.collectAsList())
+        .isEqualTo(rows.where("n BETWEEN 3 AND 699 AND n != 9").collectAsList());
+    assertThat(out.collectAsList()).isEqualTo(rows.where("n >= 700").collectAsList());
+    assertThat(in.join(in.select("n"), "n").count()).isEqualTo(695);
+    assertThat(List.of(in, out)).allMatch(ApplyTest::asksInBatches);
+  }
+
+  @Test
+  void aBatchTakesInvalidValuesAndIsNotUsedWhereRowsAreAskedForTheirFile() throws IOException {
+    Filters.build(KeyRule.IP.keys(), BATCHED, List.of("10.0.0.1", "::1")).save(Path.of(path()));
+    Path logs = Files.createDirectory(folder.resolve("logs"));
+    Files.writeString(logs.resolve("a.csv"), "10.0.0.1\nwhat\n0::1\n10.0.0.2\n");
+    Files.writeString(logs.resolve("b.csv"), "::1\n");
+    Dataset<Row> rows = SPARK.read().schema("ip STRING").csv(logs.toString()).coalesce(1);
+
+    Dataset<Row> in = rows.where(contains(path(), "ip"));
+    Dataset<Row> out = rows.where(not(contains(path(), "ip")));
+
+    assertThat(List.of(in, out)).allMatch(ApplyTest::asksInBatches);
+    assertThat(values(in, col("ip"))).containsExactly("10.0.0.1", "0::1", "::1");
+    assertThat(values(out, col("ip"))).containsExactly("what", "10.0.0.2");
+    assertThat(values(in, expr("right(input_file_name(), 5)")))
+        .containsExactly("a.csv", "a.csv", "b.csv");
+  }
+
+  @Test
+  void theExampleFindsTheLeakedAccounts() throws IOException {
+    ByteArrayOutputStream printed = new ByteArrayOutputStream();
+
+    Example.run(SPARK, Path.of(path()), new PrintStream(printed, true, UTF_8));
+
+    assertThat(printed.toString(UTF_8)).contains("that are leaked: 20000", "without Spark: true");
   }
 
   @Test
@@ -153,6 +209,10 @@ class ApplyTest extends SparkFixture {
         .containsExactly("A.Example.");
     assertThatThrownBy(() -> SparkFilters.semiJoin(rows, rows, path(), "host").count())
         .hasStackTraceContaining("lacks a key of the list");
+  }
+
+  private static boolean asksInBatches(Dataset<Row> frame) {
+    return frame.queryExecution().executedPlan().toString().contains("BloomeryFilter");
   }
 
   private NativeFilter<Long> save(FilterPlan plan, long keys) throws IOException {

@@ -20,6 +20,8 @@ public class Lake extends RawLocalFileSystem {
   /** While this is set, no write gets past a file's header. */
   static volatile boolean full;
 
+  static volatile Runnable beforeCreate = () -> {};
+
   @Override
   public URI getUri() {
     return URI.create("lake:///");
@@ -33,6 +35,7 @@ public class Lake extends RawLocalFileSystem {
 
   @Override
   public FSDataOutputStream create(Path path, boolean overwrite) throws IOException {
+    beforeCreate.run();
     Files.write(pathToFile(path).toPath(), new byte[0]);
     return new FSDataOutputStream(new Upload(pathToFile(path).toPath()), null);
   }

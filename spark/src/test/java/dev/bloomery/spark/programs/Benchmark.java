@@ -1,12 +1,15 @@
 package dev.bloomery.spark.programs;
 
 import static java.util.Comparator.comparingDouble;
+import static org.apache.spark.sql.functions.coalesce;
 import static org.apache.spark.sql.functions.col;
+import static org.apache.spark.sql.functions.lit;
 import static org.apache.spark.sql.functions.udf;
 
 import com.google.errorprone.annotations.FormatMethod;
 import dev.bloomery.FilterKind;
 import dev.bloomery.filters.FilterPlan;
+import dev.bloomery.spark.BloomeryExtensions;
 import dev.bloomery.spark.SparkFilters;
 import java.lang.management.ManagementFactory;
 import java.lang.management.MemoryType;
@@ -58,6 +61,7 @@ public final class Benchmark {
     }
     SparkSession spark =
         Cluster.withHeaps(4096)
+            .config("spark.sql.extensions", BloomeryExtensions.class.getName())
             .config("spark.driver.maxResultSize", "0")
             .config("spark.sql.optimizer.runtime.bloomFilter.maxNumItems", Long.MAX_VALUE)
             .config("spark.sql.optimizer.runtime.bloomFilter.maxNumBits", Long.MAX_VALUE)
@@ -73,19 +77,23 @@ public final class Benchmark {
 
   private void run() throws Exception {
     Dataset<?> members = range(0, rows);
-    Costs costs = buildOurs(members);
+
+    // Spark's build takes most of the run, so it is warmed up on fewer keys and timed once.
+    BloomFilter unused = range(0, FEWEST_ROWS).stat().bloomFilter("id", FEWEST_ROWS, RATE);
+    long start = System.nanoTime();
+    BloomFilter theirFilter = members.stat().bloomFilter("id", rows, RATE);
+    double theirBuild = (System.nanoTime() - start) / 1e9;
+    Column theirs = inUdf(theirFilter);
+    double theirRate = measuredRate(theirs);
+
+    Costs costs = buildOurs(members, theirRate);
     long bytes = Files.size(file);
     Column ours = SparkFilters.contains(path, "id");
     double ourRate = measuredRate(ours);
 
-    // Spark's build takes most of the run, so it is warmed up on fewer keys and timed once.
-    BloomFilter unused = range(0, FEWEST_ROWS).stat().bloomFilter("id", FEWEST_ROWS, ourRate);
-    long start = System.nanoTime();
-    BloomFilter theirFilter = members.stat().bloomFilter("id", rows, ourRate);
-    double theirBuild = (System.nanoTime() - start) / 1e9;
-    Column theirs = inUdf(theirFilter);
-    double theirRate = measuredRate(theirs);
     double ourApply = apply(ours);
+    // No batch is made for a lookup inside another expression.
+    double ourSingly = apply(coalesce(ours, lit(false)));
     double theirApply = apply(theirs);
 
     header(
@@ -102,13 +110,16 @@ public final class Benchmark {
         "Build, s | %.2f | %.2f | %.1f× | 8×",
         costs.seconds(), theirBuild, theirBuild / costs.seconds());
     row("Apply, s | %.2f | %.2f | %.1f× | 2×", ourApply, theirApply, theirApply / ourApply);
+    row(
+        "Apply without batches, s | %.2f | %.2f | %.1f× | ",
+        ourSingly, theirApply, theirApply / ourSingly);
     printDriverHeaps();
     printEstimate(costs, bytes);
   }
 
   /** Returns the median of some builds, after one to warm up. */
-  private Costs buildOurs(Dataset<?> members) throws Exception {
-    FilterPlan plan = FilterPlan.of(FilterKind.BLOOM, rows, RATE);
+  private Costs buildOurs(Dataset<?> members, double rate) throws Exception {
+    FilterPlan plan = FilterPlan.of(FilterKind.BLOOM, rows, rate);
     SparkFilters.build(members, plan, path, "id");
     List<Costs> runs = new ArrayList<>();
     for (int run = 0; run < RUNS; run++) {
@@ -188,7 +199,7 @@ public final class Benchmark {
     double linkBytesPerSecond = 10e9 / 8;
     double scale = keys / rows;
     double shuffled = costs.shuffledBytes() * scale;
-    double size = FilterPlan.of(FilterKind.BLOOM, (long) keys, RATE).bytes();
+    double size = bytes * scale;
     double deal = costs.dealSeconds() * scale / cores;
     double fill =
         Math.max(costs.fillSeconds() * scale / cores, shuffled / executors / linkBytesPerSecond);

@@ -56,12 +56,12 @@ public final class KeyReader {
       }
     }
     if (!composite) {
-      readField(row, 0);
+      readField(fields[0], row, 0);
       return true;
     }
     joined.clear();
     for (int i = 0; i < fields.length; i++) {
-      readField(row, i);
+      readField(fields[i], row, i);
       if (joined.remaining() < Integer.BYTES + length) {
         joined = ByteBuffer.allocate(2 * joined.capacity() + length).put(joined.flip());
         joined.order(LITTLE_ENDIAN);
@@ -70,6 +70,11 @@ public final class KeyReader {
     }
     point(joined.array(), 0, joined.position());
     return true;
+  }
+
+  /** Reads the key of one column of a row, which is not null. */
+  public void read(InternalRow row, int column) {
+    readField(fields[0], row, column);
   }
 
   /** Reads the key of one integer column. */
@@ -122,7 +127,11 @@ public final class KeyReader {
 
   /** Returns the integer in a column of a row. */
   public long integerAt(InternalRow row, int column) {
-    return switch (fields[column].type()) {
+    return integerAt(fields[column], row, column);
+  }
+
+  private static long integerAt(Field field, InternalRow row, int column) {
+    return switch (field.type()) {
       case TINYINT -> row.getByte(column);
       case SMALLINT -> row.getShort(column);
       case INT -> row.getInt(column);
@@ -130,15 +139,14 @@ public final class KeyReader {
     };
   }
 
-  private void readField(InternalRow row, int column) {
-    Field field = fields[column];
+  private void readField(Field field, InternalRow row, int column) {
     switch (field.type()) {
       case STRING -> encode(field, row.getUTF8String(column));
       case BINARY -> {
         byte[] value = row.getBinary(column);
         encode(field, value, 0, value.length);
       }
-      default -> encode(field, integerAt(row, column));
+      default -> encode(field, integerAt(field, row, column));
     }
   }
 

@@ -22,21 +22,20 @@ import org.apache.spark.unsafe.types.UTF8String;
 import org.jspecify.annotations.Nullable;
 import scala.Function2;
 import scala.collection.IndexedSeq;
-import scala.collection.immutable.$colon$colon;
 import scala.collection.immutable.Nil$;
 import scala.collection.immutable.Seq;
 
 /**
  * A {@link Question} as an expression in a query plan.
  *
- * <p>Its one child is the key: a struct, if that has several columns. Scala's {@code Seq} is one
- * class in Spark 3.5 and a subclass of it in Spark 4, so the methods that name it exist for both.
+ * <p>Its one child is the key: a struct, if that has several columns. The methods that name a
+ * {@code Seq} exist for both versions of Spark: see {@link Seqs}.
  */
 @SuppressWarnings("unchecked") // Scala's erased methods.
 public final class FilterCall extends Expression implements Serializable {
-  private final Question question;
-  private final FilterFile file;
-  private final Expression key;
+  final Question question;
+  final FilterFile file;
+  final Expression key;
   private transient @Nullable Lookup interpreter;
 
   /** Spark copies an expression by passing its {@link #productElement}s to this. */
@@ -80,7 +79,9 @@ public final class FilterCall extends Expression implements Serializable {
     Function2<Object, Object, Block> block =
         (Function2<Object, Object, Block>) (Object) CodeBlock$.MODULE$;
     return new ExprCode(
-        input.code().$plus(block.apply(only(code), Nil$.MODULE$)), result.isNull(), result.value());
+        input.code().$plus(block.apply(Seqs.only(code), Nil$.MODULE$)),
+        result.isNull(),
+        result.value());
   }
 
   private String answer(String lookup, String value, ExprCode result) {
@@ -147,10 +148,9 @@ public final class FilterCall extends Expression implements Serializable {
     return question.type();
   }
 
-  /** The compiler adds the method that returns Spark 3.5's type. */
   @Override
   public Seq<Expression> children() {
-    return only(key);
+    return Seqs.only(key);
   }
 
   @Override
@@ -162,10 +162,6 @@ public final class FilterCall extends Expression implements Serializable {
   public TreeNode<Expression> withNewChildrenInternal(
       scala.collection.immutable.IndexedSeq<Expression> children) {
     return withNewChildrenInternal((IndexedSeq<Expression>) children);
-  }
-
-  private static <T> Seq<T> only(T element) {
-    return new $colon$colon<>(element, (scala.collection.immutable.List<T>) (Object) Nil$.MODULE$);
   }
 
   @Override

@@ -34,7 +34,7 @@ public final class Functions {
 
   private Functions() {}
 
-  /** Gives sessions the function that is for users. */
+  /** Gives sessions the function that is for users, and lookups in batches. */
   public static void inject(SparkSessionExtensions extensions) {
     String name = Question.CONTAINS.function;
     ExpressionInfo info =
@@ -42,6 +42,7 @@ public final class Functions {
             FilterCall.class.getName(), null, name, USAGE, "", "", "", "", "", "", "java_udf");
     extensions.injectFunction(
         new Tuple3<>(new FunctionIdentifier(name), info, builder(Question.CONTAINS)));
+    extensions.injectColumnar(session -> Batching.asExtension());
   }
 
   /** Returns a call, and gives the session the function if it lacks it. */

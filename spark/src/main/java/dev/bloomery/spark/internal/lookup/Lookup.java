@@ -1,8 +1,8 @@
 package dev.bloomery.spark.internal.lookup;
 
 import dev.bloomery.HashedFilter;
-import dev.bloomery.Keys;
 import dev.bloomery.NativeFilter;
+import dev.bloomery.bloom.LongBloomFilter;
 import dev.bloomery.screening.BlocklistRule;
 import dev.bloomery.spark.internal.keys.KeyReader;
 import dev.bloomery.spark.internal.keys.RefusedKeyException;
@@ -23,19 +23,18 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Lookup {
   private final FilterFile file;
-  private final Keys<byte[]> keys;
   private final KeyReader reader;
   private final @Nullable BlocklistRule blocklist;
 
   private BlocklistRule.@Nullable ProbeTest filter;
   private @Nullable HashedFilter<?> hashed;
+  private @Nullable LongBloomFilter longs;
   private @Nullable SegmentReader segments;
   private boolean valid;
 
   /** Opens nothing yet. */
   public Lookup(FilterFile file, RowKeys rowKeys) {
     this.file = file;
-    this.keys = rowKeys.keys();
     this.reader = new KeyReader(rowKeys);
     this.blocklist = rowKeys.blocklist().orElse(null);
   }
@@ -86,8 +85,7 @@ public final class Lookup {
 
   /** Answers {@link Question#CONTAINS} in one step, if a key is one integer. */
   public boolean containsLong(long value) {
-    HashedFilter<?> open = hashed;
-    return open != null ? open.mightContainHash(keys.hashLong(value)) : take(value) && contains();
+    return longs != null ? longs.mightContain(value) : take(value) && contains();
   }
 
   /** Answers {@link Question#CONTAINS}. */
@@ -111,6 +109,29 @@ public final class Lookup {
     return valid ? reader.toArray() : null;
   }
 
+  /** Takes a column of a row that is not null, and returns whether it is a key. */
+  boolean takeValid(InternalRow row, int column) {
+    try {
+      reader.read(row, column);
+      valid = true;
+    } catch (RefusedKeyException refusal) {
+      valid = false;
+    }
+    return valid;
+  }
+
+  long hash() {
+    return reader.hash();
+  }
+
+  /** Returns the filter, if it can be asked by {@link #hash} alone. */
+  @Nullable HashedFilter<?> hashed() {
+    if (filter == null) {
+      open();
+    }
+    return blocklist == null ? hashed : null;
+  }
+
   private SegmentReader segments() {
     if (segments == null) {
       segments = new SegmentReader(file);
@@ -124,6 +145,7 @@ public final class Lookup {
       NativeFilter<byte[]> opened = OpenFilters.get(file);
       if (opened instanceof HashedFilter<?> byHash) {
         hashed = byHash;
+        longs = byHash instanceof LongBloomFilter direct ? direct : null;
         filter = byHash::mightContain;
       } else {
         filter = (bytes, at, size) -> opened.mightContain(Arrays.copyOfRange(bytes, at, at + size));

@@ -38,6 +38,7 @@ public final class FilterFile implements Serializable {
   private final long seed;
   private final long[] shape;
   private final int payloadAt;
+  private final long bytes;
   private final long maxHeapBytes;
   private final Broadcast<SerializableConfiguration> hadoop;
 
@@ -49,6 +50,7 @@ public final class FilterFile implements Serializable {
     this.seed = summary.seed();
     this.shape = header.shape();
     this.payloadAt = header.length();
+    this.bytes = header.fileBytes();
     String limit = session.conf().get(MAX_HEAP_BYTES, null);
     this.maxHeapBytes = limit == null ? -1 : JavaUtils.byteStringAsBytes(limit);
     this.hadoop =
@@ -107,6 +109,11 @@ public final class FilterFile implements Serializable {
   /** Returns where in the file its words start. */
   public int payloadAt() {
     return payloadAt;
+  }
+
+  /** Returns the size of the file. */
+  public long bytes() {
+    return bytes;
   }
 
   /** Opens the file, unless it has become another filter. */
