@@ -17,7 +17,6 @@ import java.util.Map;
 import java.util.Optional;
 import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.spark.SparkEnv;
-import org.apache.spark.util.Utils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -59,8 +58,8 @@ public final class OpenFilters {
       file.open().close();
       return filter;
     }
-    Path folder = Path.of(Utils.getLocalDir(SparkEnv.get().conf()));
-    Path copy = Files.createTempFile(folder, "bloomery", ".bloom");
+    Path copy =
+        SparkEnv.get().blockManager().diskBlockManager().createTempLocalBlock()._2().toPath();
     try {
       try (FSDataInputStream in = file.open();
           OutputStream out = Files.newOutputStream(copy)) {
@@ -73,7 +72,7 @@ public final class OpenFilters {
           String.valueOf(fault.getMessage()).replace(copy.toString(), file.toString()));
     } finally {
       // A mapping outlives its file's name, so not even a killed executor leaves the copy behind.
-      Files.delete(copy);
+      Files.deleteIfExists(copy);
     }
   }
 
