@@ -21,7 +21,7 @@ import org.springframework.data.redis.connection.lettuce.LettuceConnectionFactor
 /** The time of a call to an empty method, with and without each annotation, on one thread. */
 public final class CallBenchmark {
   private static final int KEYS = 1 << 18;
-  private static final int BATCH = 256;
+  private static final int BATCH = 64;
   private static final int WARM_ROUNDS = 5;
   private static final int ROUNDS = 5;
   private static final long TURN_NANOS = MILLISECONDS.toNanos(150);

@@ -24,9 +24,9 @@ import java.util.concurrent.ThreadLocalRandom;
 
 /** Requests per second for customers by id, with and without a guard. The setups take turns. */
 public final class RequestBenchmark {
-  private static final int ROWS = 100_000;
+  private static final int ROWS = 20_000;
   private static final int CONNECTIONS = 8;
-  private static final int WARM_ROUNDS = 9;
+  private static final int WARM_ROUNDS = 8;
   private static final int ROUNDS = 5;
   private static final long TURN_NANOS = MILLISECONDS.toNanos(500);
 

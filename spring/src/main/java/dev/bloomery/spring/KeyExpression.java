@@ -11,7 +11,9 @@ import org.springframework.core.DefaultParameterNameDiscoverer;
 import org.springframework.core.ParameterNameDiscoverer;
 import org.springframework.expression.Expression;
 import org.springframework.expression.ParseException;
+import org.springframework.expression.spel.SpelCompilerMode;
 import org.springframework.expression.spel.SpelNode;
+import org.springframework.expression.spel.SpelParserConfiguration;
 import org.springframework.expression.spel.ast.VariableReference;
 import org.springframework.expression.spel.standard.SpelExpression;
 import org.springframework.expression.spel.standard.SpelExpressionParser;
@@ -49,12 +51,21 @@ final class KeyExpression {
     origin = path.matches() ? indexOf(path.group(1)) : -1;
     try {
       SpelExpression parsed =
-          new SpelExpressionParser().parseRaw(origin < 0 ? source : "#root" + path.group(2));
+          origin < 0
+              ? new SpelExpressionParser().parseRaw(source)
+              : compiling().parseRaw("#root" + path.group(2));
       checkVariables(use, parsed.getAST());
       expression = parsed;
     } catch (ParseException failure) {
       throw use.wrong(String.valueOf(failure.getMessage()), "Correct the expression.");
     }
+  }
+
+  /** Returns a parser whose expressions become bytecode where their types are public. */
+  private SpelExpressionParser compiling() {
+    return new SpelExpressionParser(
+        new SpelParserConfiguration(
+            SpelCompilerMode.MIXED, method.getDeclaringClass().getClassLoader()));
   }
 
   /** An unknown variable is null to the evaluator, which would make a wrong key in silence. */

@@ -177,8 +177,11 @@ class AnnotationsTest extends Fixture {
   void takeKeysOutOfArguments() {
     Orders orders = loaded(start(HEAP_IDS, Orders.class)).getBean(Orders.class);
     orders.insert(List.of(new Order(5L), new Order(6L)));
-    assertThat(orders.has(7, new Order(6L))).isTrue();
-    assertThat(orders.has(6, new Order(7L))).isFalse();
+    // An expression is compiled after a hundred calls.
+    for (int i = 0; i < 200; i++) {
+      assertThat(orders.has(7, new Order(6L))).isTrue();
+      assertThat(orders.has(6, new Order(7L))).isFalse();
+    }
     assertThat(orders.has(7, null)).isTrue();
   }
 
