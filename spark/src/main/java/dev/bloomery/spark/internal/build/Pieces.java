@@ -3,16 +3,23 @@ package dev.bloomery.spark.internal.build;
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
 
 import dev.bloomery.internal.storage.WordSource;
+import java.io.Serializable;
 import java.nio.ByteBuffer;
 import java.nio.LongBuffer;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Deque;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
-import java.util.stream.IntStream;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
 import org.apache.spark.api.java.JavaRDD;
+import org.apache.spark.rdd.PartitionPruningRDD;
+import org.apache.spark.rdd.RDD;
 import org.apache.spark.storage.StorageLevel;
+import scala.Function1;
 import scala.Tuple2;
 import scala.Tuple3;
 
@@ -24,8 +31,11 @@ import scala.Tuple3;
  * numbers that sum it up, and its words.
  */
 final class Pieces implements WordSource, AutoCloseable {
-  /** The most that the driver fetches at once, unless one partition has more. */
+  /** The most that one fetch brings, unless one partition has more. */
   static final int FETCH_BYTES = 32 << 20;
+
+  /** How many fetches run at once. Each can take twice its size of the driver's heap. */
+  private static final int FETCHES = 2;
 
   private final JavaRDD<Tuple2<long[], byte[]>> pieces;
   private final List<long[]> summaries = new ArrayList<>();
@@ -36,6 +46,7 @@ final class Pieces implements WordSource, AutoCloseable {
   /** The first word of each partition, and then the number of words. */
   private final long[] firstWords;
 
+  private final Deque<Fetch> fetches = new ArrayDeque<>();
   private List<LongBuffer> held = List.of();
   private long heldFrom;
   private long heldTo;
@@ -83,7 +94,7 @@ final class Pieces implements WordSource, AutoCloseable {
     Objects.checkFromIndexSize(from, target.remaining(), words());
     while (target.hasRemaining()) {
       if (from < heldFrom || from >= heldTo) {
-        fetch(from);
+        hold(from);
       }
       long start = heldFrom;
       for (LongBuffer piece : held) {
@@ -97,33 +108,56 @@ final class Pieces implements WordSource, AutoCloseable {
     }
   }
 
-  private void fetch(long word) {
+  /** Holds the pieces from a word's partition on, and has the next ones on their way. */
+  private void hold(long word) {
+    held = new ArrayList<>();
+    heldTo = heldFrom;
     int first = 0;
     while (firstWords[first + 1] <= word) {
       first++;
     }
-    int end = first + 1;
-    while (end + 1 < firstWords.length
-        && firstWords[end + 1] - firstWords[first] <= FETCH_BYTES / Long.BYTES) {
-      end++;
+    if (fetches.isEmpty() || fetches.getFirst().first() != first) {
+      cancelFetches();
+      fetches.add(fetchFrom(first));
     }
-    held = new ArrayList<>();
-    heldTo = heldFrom;
+    while (fetches.size() < FETCHES && firstWords[fetches.getLast().end()] < words()) {
+      fetches.add(fetchFrom(fetches.getLast().end()));
+    }
+    Fetch fetch = fetches.removeFirst();
     List<long[]> found = new ArrayList<>();
-    for (List<Tuple2<long[], byte[]>> partition :
-        pieces.collectPartitions(IntStream.range(first, end).toArray())) {
-      for (Tuple2<long[], byte[]> piece : partition) {
-        found.add(piece._1());
-        held.add(toWords(piece._2()));
-      }
+    for (Tuple2<long[], byte[]> piece : fetch.await()) {
+      found.add(piece._1());
+      held.add(toWords(piece._2()));
     }
-    List<long[]> expected = summaries.subList(firstPieces[first], firstPieces[end]);
+    List<long[]> expected = summaries.subList(firstPieces[first], firstPieces[fetch.end()]);
     if (!Arrays.deepEquals(found.toArray(), expected.toArray())) {
       throw new IllegalStateException(
           "the input gave other keys when a lost task was run again; checkpoint it first");
     }
     heldFrom = firstWords[first];
-    heldTo = firstWords[end];
+    heldTo = firstWords[fetch.end()];
+  }
+
+  private Fetch fetchFrom(int first) {
+    int end = endOfFetch(first);
+    Function1<Object, Object> wanted =
+        (Function1<Object, Object> & Serializable) at -> (int) at >= first && (int) at < end;
+    RDD<Tuple2<long[], byte[]>> some = PartitionPruningRDD.create(pieces.rdd(), wanted);
+    return new Fetch(first, end, some.toJavaRDD().collectAsync());
+  }
+
+  private int endOfFetch(int first) {
+    int end = first + 1;
+    while (end + 1 < firstWords.length
+        && firstWords[end + 1] - firstWords[first] <= FETCH_BYTES / Long.BYTES) {
+      end++;
+    }
+    return end;
+  }
+
+  private void cancelFetches() {
+    fetches.forEach(fetch -> fetch.job().cancel(false));
+    fetches.clear();
   }
 
   /** Gives the partition, the number of words and the summary of each piece. */
@@ -138,6 +172,22 @@ final class Pieces implements WordSource, AutoCloseable {
 
   @Override
   public void close() {
+    cancelFetches();
     pieces.unpersist(false);
+  }
+
+  /** A job that brings the partitions from {@code first} up to {@code end} to the driver. */
+  private record Fetch(int first, int end, Future<List<Tuple2<long[], byte[]>>> job) {
+    List<Tuple2<long[], byte[]>> await() {
+      try {
+        return job.get();
+      } catch (ExecutionException failure) {
+        throw new IllegalStateException(failure.getMessage(), failure);
+      } catch (InterruptedException interruption) {
+        job.cancel(false);
+        Thread.currentThread().interrupt();
+        throw new IllegalStateException("interrupted while writing the filter", interruption);
+      }
+    }
   }
 }
