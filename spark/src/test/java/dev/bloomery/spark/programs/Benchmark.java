@@ -34,6 +34,8 @@ import org.apache.spark.util.sketch.BloomFilter;
 public final class Benchmark {
   private static final int PARTITIONS = 64;
   private static final double RATE = 0.01;
+
+  /** Of the short measurements. Those that take long are timed once. */
   private static final int RUNS = 3;
 
   /** A filter of fewer keys is merged from copies, and shows nothing of the shuffle. */
@@ -67,10 +69,10 @@ public final class Benchmark {
             .config("spark.sql.optimizer.runtime.bloomFilter.maxNumBits", Long.MAX_VALUE)
             .getOrCreate();
     Path file = Files.createTempFile("benchmark", ".bloom");
+    file.toFile().deleteOnExit();
     try {
       new Benchmark(spark, rows, file).run();
     } finally {
-      Files.delete(file);
       spark.stop();
     }
   }
@@ -78,8 +80,9 @@ public final class Benchmark {
   private void run() throws Exception {
     Dataset<?> members = range(0, rows);
 
-    // Spark's build takes most of the run, so it is warmed up on fewer keys and timed once.
-    BloomFilter unused = range(0, FEWEST_ROWS).stat().bloomFilter("id", FEWEST_ROWS, RATE);
+    // This warms Spark's build up.
+    BloomFilter unused =
+        spark.range(0, FEWEST_ROWS, 1, 4).stat().bloomFilter("id", FEWEST_ROWS, RATE);
     long start = System.nanoTime();
     BloomFilter theirFilter = members.stat().bloomFilter("id", rows, RATE);
     double theirBuild = (System.nanoTime() - start) / 1e9;
@@ -90,11 +93,6 @@ public final class Benchmark {
     long bytes = Files.size(file);
     Column ours = SparkFilters.contains(path, "id");
     double ourRate = measuredRate(ours);
-
-    double ourApply = apply(ours);
-    // No batch is made for a lookup inside another expression.
-    double ourSingly = apply(coalesce(ours, lit(false)));
-    double theirApply = apply(theirs);
 
     header(
         "Spark " + spark.version() + ", " + "%,d".formatted(rows) + " longs",
@@ -109,7 +107,12 @@ public final class Benchmark {
     row(
         "Build, s | %.2f | %.2f | %.1f× | 8×",
         costs.seconds(), theirBuild, theirBuild / costs.seconds());
+
+    double theirApply = apply(theirs, 1);
+    double ourApply = apply(ours, RUNS);
     row("Apply, s | %.2f | %.2f | %.1f× | 2×", ourApply, theirApply, theirApply / ourApply);
+    // No batch is made for a lookup inside another expression.
+    double ourSingly = apply(coalesce(ours, lit(false)), 1);
     row(
         "Apply without batches, s | %.2f | %.2f | %.1f× | ",
         ourSingly, theirApply, theirApply / ourSingly);
@@ -143,9 +146,9 @@ public final class Benchmark {
   }
 
   /** Returns the median time to ask about as many rows as there are keys, half of them members. */
-  private double apply(Column contains) {
-    double[] seconds = new double[RUNS];
-    for (int run = 0; run < RUNS; run++) {
+  private double apply(Column contains, int runs) {
+    double[] seconds = new double[runs];
+    for (int run = 0; run < runs; run++) {
       long start = System.nanoTime();
       long found = spark.range(0, 2 * rows, 2, PARTITIONS).where(contains).count();
       seconds[run] = (System.nanoTime() - start) / 1e9;
@@ -154,7 +157,7 @@ public final class Benchmark {
       }
     }
     Arrays.sort(seconds);
-    return seconds[RUNS / 2];
+    return seconds[runs / 2];
   }
 
   /** The heap follows the filter's size, so a few keys do. Two tasks are Spark's best case. */
@@ -176,7 +179,7 @@ public final class Benchmark {
     new Thread(running).start();
     long most = idle;
     while (!running.isDone()) {
-      Thread.sleep(100);
+      Thread.sleep(200);
       most = Math.max(most, liveHeap());
     }
     Object unused = running.get();
