@@ -9,12 +9,16 @@ import dev.bloomery.redis.testing.RedisServer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.UUID;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.springframework.transaction.PlatformTransactionManager;
+import org.springframework.transaction.TransactionDefinition;
+import org.springframework.transaction.TransactionStatus;
 import redis.clients.jedis.Jedis;
 
 /** An instance on Lettuce and one on Jedis, which share a real PostgreSQL and a real Redis. */
@@ -63,7 +67,7 @@ class TwoInstancesTest {
       try (Traffic traffic = new Traffic(both, MILLISECONDS.toNanos(4 * GRACE_MILLIS))) {
         settle(traffic);
         for (int round = 0; round < rounds; round++) {
-          rebuildOn(both.get(round % 2));
+          commitAcrossARebuild(both.get(round % 2), both.get(1 - round % 2));
           settle(traffic);
           flush();
           settle(traffic);
@@ -88,8 +92,20 @@ class TwoInstancesTest {
     Traffic.findAll(both.get(0), "id > (select max(id) from customer) - 200");
   }
 
+  /** The rebuild cannot wait for another instance's transaction, and does not see its row. */
+  private static void commitAcrossARebuild(Instance writer, Instance rebuilder) throws Exception {
+    PlatformTransactionManager transactions = writer.bean(PlatformTransactionManager.class);
+    TransactionStatus open = transactions.getTransaction(TransactionDefinition.withDefaults());
+    Customer saved = writer.bean(Customers.class).save(new Customer(UUID.randomUUID() + "@x.org"));
+    rebuildOn(rebuilder);
+    transactions.commit(open);
+    rebuilder.awaitRejecting();
+    assertThat(rebuilder.get("/customers/" + saved.getId()).statusCode()).isEqualTo(200);
+  }
+
   private static void rebuildOn(Instance instance) throws Exception {
     var guard = instance.guard("customer-ids");
+    Await.until("no rebuild is running", () -> !guard.status().rebuilding());
     GuardStatus before = guard.status();
     assertThat(instance.post("/actuator/bloomery/customer-ids").statusCode()).isEqualTo(200);
     Await.until(
