@@ -61,7 +61,8 @@ class RibbonFilterTest {
     assertThat(filter.stats().bits())
         .isLessThanOrEqualTo(RibbonFilter.bitsFor(members.length, rate));
     assertThat(hits(filter, members)).isEqualTo(members.length);
-    assertRateAtMost(hits(filter, OTHERS), OTHERS.length, rate);
+    // Below this rate, so few queries cannot tell one false positive by chance from a broken rate.
+    assertRateAtMost(hits(filter, OTHERS), OTHERS.length, Math.max(rate, 1e-6));
   }
 
   /** The smallest parts waste the most, and one key too many makes two of them. */
@@ -79,6 +80,17 @@ class RibbonFilterTest {
       assertSmallAndRight(hashes(step, keys), HARDEST_RATE);
       assertSmallAndRight(hashes(step, keys), 0.1 * Math.pow(1e-8, step / 100.0));
     }
+  }
+
+  @Tag("slow")
+  @Test
+  void aLowRateHoldsOverABillionQueries() {
+    RibbonFilter<Long> filter = build(hashes(1, 1_000_000), 2e-7);
+    long hits = 0;
+    for (int round = 1; round <= 1000; round++) {
+      hits += hits(filter, hashes(-round, 1_000_000));
+    }
+    assertRateAtMost(hits, 1_000_000_000, 2e-7);
   }
 
   @ParameterizedTest
