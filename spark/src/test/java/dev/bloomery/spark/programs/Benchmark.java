@@ -170,6 +170,9 @@ public final class Benchmark {
       long theirs = heapDuring(() -> few.stat().bloomFilter("id", capacity, RATE));
       row("A filter of %.0f MB | %.0f | %.0f", Files.size(file) / 1e6, ours / 1e6, theirs / 1e6);
     }
+    FilterPlan largest = FilterPlan.of(FilterKind.BLOOM, 8 * rows, RATE);
+    long ours = heapDuring(() -> SparkFilters.build(few, largest, path, "id"));
+    row("A filter of %.0f MB | %.0f | not run", Files.size(file) / 1e6, ours / 1e6);
   }
 
   /** Returns the most that was live, over what was before, when sampled by full collections. */
