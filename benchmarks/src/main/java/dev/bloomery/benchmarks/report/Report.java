@@ -55,7 +55,7 @@ public final class Report {
     if (program.waitFor() != 0) {
       throw new IOException(script + " failed");
     }
-    return tables;
+    return tables.strip() + "\n";
   }
 
   static String replace(String page, String section, String figures) {

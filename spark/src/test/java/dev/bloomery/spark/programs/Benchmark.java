@@ -98,23 +98,20 @@ public final class Benchmark {
         "Spark " + spark.version() + ", " + "%,d".formatted(rows) + " longs",
         "Bloomery",
         "Spark's filter",
-        "Ratio",
-        "Target");
-    row("Measured rate | %.3f%% | %.3f%% | | ", 100 * ourRate, 100 * theirRate);
+        "Speed");
+    row("Measured rate | %.3f%% | %.3f%% | ", 100 * ourRate, 100 * theirRate);
+    row("Bits per key | %.2f | %.2f | ", 8.0 * bytes / rows, (double) theirFilter.bitSize() / rows);
     row(
-        "Bits per key | %.2f | %.2f | | ",
-        8.0 * bytes / rows, (double) theirFilter.bitSize() / rows);
-    row(
-        "Build, s | %.2f | %.2f | %.1f× | 8×",
+        "Build, s | %.2f | %.2f | %.1f×",
         costs.seconds(), theirBuild, theirBuild / costs.seconds());
 
     double theirApply = apply(theirs, 1);
     double ourApply = apply(ours, RUNS);
-    row("Apply, s | %.2f | %.2f | %.1f× | 2×", ourApply, theirApply, theirApply / ourApply);
+    row("Apply, s | %.2f | %.2f | %.1f×", ourApply, theirApply, theirApply / ourApply);
     // No batch is made for a lookup inside another expression.
     double ourSingly = apply(coalesce(ours, lit(false)), 1);
     row(
-        "Apply without batches, s | %.2f | %.2f | %.1f× | ",
+        "Apply without batches, s | %.2f | %.2f | %.1f×",
         ourSingly, theirApply, theirApply / ourSingly);
     printDriverHeaps();
     printEstimate(costs, bytes);
