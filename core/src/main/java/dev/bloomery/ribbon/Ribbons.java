@@ -80,7 +80,7 @@ final class Ribbons {
   }
 
   boolean matches(long hash) {
-    Ribbon ribbon = ribbonOf(hash);
+    Ribbon ribbon = ribbons[partOf(hash)];
     long point = hash;
     for (int layer = 1; layer < ribbon.origins.length; layer++) {
       point = DistinctHashes.scramble(point);
@@ -118,6 +118,7 @@ final class Ribbons {
   /** The hashes of one run, and the list of those that no column has turned away yet. */
   private final class Run {
     final long[] points;
+    final int[] homes;
     final int[] starts;
     final long[] firsts;
     final long[] seconds;
@@ -130,6 +131,7 @@ final class Ribbons {
 
     Run(int length) {
       points = new long[length];
+      homes = new int[length];
       starts = new int[length];
       firsts = new long[length];
       seconds = new long[length];
@@ -138,26 +140,44 @@ final class Ribbons {
       wanted = new long[4 * length + 1];
     }
 
+    /** Goes layer by layer, since a branch on each hash's code would wait for that to be read. */
     void locate(long[] hashes, int from, int count) {
+      for (int i = 0; i < count; i++) {
+        points[i] = hashes[from + i];
+        homes[i] = partOf(points[i]);
+        candidates[i] = i;
+      }
+      standing = count;
+      for (int layer = 1; standing > 0; layer++) {
+        keepBumped(layer);
+      }
       int found = 0;
       for (int i = 0; i < count; i++) {
-        long point = hashes[from + i];
-        Ribbon ribbon = ribbonOf(point);
-        int start = -1;
-        for (int layer = 1; start < 0 && layer < ribbon.origins.length; layer++) {
-          point = DistinctHashes.scramble(point);
-          start = start(ribbon, layer, point);
-        }
-        if (start >= 0) {
-          points[i] = point;
-          starts[i] = start;
-          firsts[i] = blockAt(ribbon, start / BLOCK);
-          seconds[i] = blockAt(ribbon, start / BLOCK + 1);
-          checks[i] = checked(ribbon, start);
+        if (starts[i] >= 0) {
+          Ribbon ribbon = ribbons[homes[i]];
+          firsts[i] = blockAt(ribbon, starts[i] / BLOCK);
+          seconds[i] = blockAt(ribbon, starts[i] / BLOCK + 1);
+          checks[i] = checked(ribbon, starts[i]);
           candidates[found++] = i;
         }
       }
       standing = found;
+    }
+
+    private void keepBumped(int layer) {
+      int kept = 0;
+      for (int at = 0; at < standing; at++) {
+        int i = candidates[at];
+        Ribbon ribbon = ribbons[homes[i]];
+        starts[i] = -1;
+        if (layer < ribbon.origins.length) {
+          points[i] = DistinctHashes.scramble(points[i]);
+          starts[i] = start(ribbon, layer, points[i]);
+          candidates[kept] = i;
+          kept += starts[i] >>> 31;
+        }
+      }
+      standing = kept;
     }
 
     /** Keeps the candidates that match in a range of columns. */
@@ -191,8 +211,8 @@ final class Ribbons {
     }
   }
 
-  private Ribbon ribbonOf(long hash) {
-    return ribbons[partFrom(guesses[(int) (hash >>> guessShift)], hash)];
+  private int partOf(long hash) {
+    return partFrom(guesses[(int) (hash >>> guessShift)], hash);
   }
 
   private int partFrom(int guess, long hash) {
@@ -214,7 +234,7 @@ final class Ribbons {
     int bucket = start / BUCKET;
     long codes = word(ribbon.codesAt, bucket / Equation.CODES_PER_WORD);
     int code = (int) (codes >>> (bucket * Equation.CODE_BITS)) & Equation.BUMP_ALL;
-    return start - bucket * BUCKET < Equation.threshold(code) ? -1 : start;
+    return start | (start - bucket * BUCKET - Equation.threshold(code)) >> 31;
   }
 
   private long blockAt(Ribbon ribbon, int block) {

@@ -54,7 +54,6 @@ public final class MappedWords implements Words {
 
   @Override
   public void copyTo(long from, LongBuffer target) {
-
     while (target.hasRemaining()) {
       target.put(get(from++));
     }
