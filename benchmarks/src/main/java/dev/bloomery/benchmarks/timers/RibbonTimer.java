@@ -2,7 +2,6 @@ package dev.bloomery.benchmarks.timers;
 
 import static dev.bloomery.benchmarks.timers.Stopwatch.CHUNK;
 
-import dev.bloomery.FilterKind;
 import dev.bloomery.HashedFilter;
 import dev.bloomery.Keys;
 import dev.bloomery.MappedFilter;
@@ -15,6 +14,8 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.Map;
+import java.util.function.Function;
 
 /** Builds a fuse and a ribbon filter of the same keys, and then asks them. Usage: KEYS RATE. */
 public final class RibbonTimer {
@@ -36,49 +37,48 @@ public final class RibbonTimer {
   public static void main(String[] arguments) throws IOException {
     RibbonTimer timer = new RibbonTimer(Integer.parseInt(arguments[0]));
     double rate = Double.parseDouble(arguments[1]);
-    NativeFilter<Long> fuse = timer.build(FilterKind.FUSE, rate);
-    NativeFilter<Long> ribbon = timer.build(FilterKind.RIBBON, rate);
-    timer.ask("fuse", (HashedFilter<Long>) fuse);
-    timer.ask("ribbon", (HashedFilter<Long>) ribbon);
+    FuseFilter<Long> fuse = timer.build("fuse", all -> FuseFilter.buildFromHashes(KEYS, all, rate));
+    RibbonFilter<Long> ribbon =
+        timer.build("ribbon", all -> RibbonFilter.buildFromHashes(KEYS, all, rate));
+    Stopwatch.repeat(
+        Map.of("fuse-batch", timer.inBatches(fuse), "ribbon-batch", timer.inBatches(ribbon)));
+    Stopwatch.repeat(
+        Map.of("fuse-single", timer.singly(fuse), "ribbon-single", timer.singly(ribbon)));
 
     Path file = Files.createTempFile("ribbon", ".bloom");
     try {
       ribbon.save(file);
       try (MappedFilter<Long> mapped = Filters.map(file, KEYS)) {
-        timer.ask("mapped", mapped);
+        Stopwatch.repeat("mapped-batch", timer.inBatches(mapped));
+        Stopwatch.repeat("mapped-single", timer.singly(mapped));
       }
     } finally {
       Files.delete(file);
     }
   }
 
-  private NativeFilter<Long> build(FilterKind kind, double rate) {
-    String name = kind == FilterKind.FUSE ? "fuse" : "ribbon";
+  private <F extends NativeFilter<Long>> F build(String name, Function<long[], F> builder) {
     System.gc();
     long start = System.nanoTime();
-    NativeFilter<Long> filter =
-        kind == FilterKind.FUSE
-            ? FuseFilter.buildFromHashes(KEYS, members, rate)
-            : RibbonFilter.buildFromHashes(KEYS, members, rate);
+    F filter = builder.apply(members);
     Stopwatch.print(name + "-build", (double) (System.nanoTime() - start) / members.length);
     Stopwatch.print(name + "-bits", 8.0 * Filters.toBytes(filter).length / members.length);
     return filter;
   }
 
-  private void ask(String name, HashedFilter<Long> filter) {
-    Stopwatch.repeat(
-        name + "-batch",
-        () -> {
-          int at = nextChunk();
-          filter.mightContainEach(queries, at, at + CHUNK, answers);
-        });
-    Stopwatch.repeat(
-        name + "-single",
-        () -> {
-          for (int i = nextChunk(), end = i + CHUNK; i < end; i++) {
-            answers[i] = filter.mightContainHash(KEYS.hashLong(queries[i]));
-          }
-        });
+  private Runnable inBatches(HashedFilter<Long> filter) {
+    return () -> {
+      int at = nextChunk();
+      filter.mightContainEach(queries, at, at + CHUNK, answers);
+    };
+  }
+
+  private Runnable singly(HashedFilter<Long> filter) {
+    return () -> {
+      for (int i = nextChunk(), end = i + CHUNK; i < end; i++) {
+        answers[i] = filter.mightContainHash(KEYS.hashLong(queries[i]));
+      }
+    };
   }
 
   private int nextChunk() {
