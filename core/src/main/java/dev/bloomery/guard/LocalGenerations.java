@@ -53,11 +53,16 @@ sealed class LocalGenerations<K> implements Generations<K> permits HeapGeneratio
   @Override
   public void addAll(List<? extends K> keys) {
     State<K> now = state;
-    if (now.current != null) {
-      now.current.addAll(keys);
-    }
-    if (now.next != null) {
-      now.next.addAll(keys);
+    addTo(now.current, keys);
+    addTo(now.next, keys);
+  }
+
+  /** Most writes have one key, for which a batch costs more to set up than to run. */
+  private void addTo(@Nullable AddableFilter<K> filter, List<? extends K> keys) {
+    if (filter != null && keys.size() == 1) {
+      filter.add(keys.get(0));
+    } else if (filter != null) {
+      filter.addAll(keys);
     }
   }
 
