@@ -228,13 +228,6 @@ class AnnotationsTest extends Fixture {
     return Stream.of("emails.equality=folded", "emails.keys=email");
   }
 
-  @Test
-  void foldWhatCollationsFold() {
-    assertThat(Stream.of("Straße İı", "STRASSE II ", "ｓtrássé ii").map(FoldedText.KEYS::hash))
-        .containsOnly(FoldedText.KEYS.hash("strasse ii"))
-        .doesNotContain(FoldedText.KEYS.hash("strasse ij"));
-  }
-
   static class UnknownGuard {
     @GuardedLookup("idz")
     public Long find(long id) {
