@@ -5,8 +5,9 @@ import com.ibm.icu.text.Collator;
 import com.ibm.icu.text.RuleBasedCollator;
 import com.ibm.icu.util.ULocale;
 import dev.bloomery.Keys;
+import java.io.ByteArrayOutputStream;
 import java.nio.ByteBuffer;
-import java.util.stream.IntStream;
+import java.util.Arrays;
 
 /**
  * Text keys for columns that ignore case or accents. Taking too many values for one key only costs
@@ -17,12 +18,17 @@ final class FoldedText {
   private static final RuleBasedCollator ROOT =
       (RuleBasedCollator) Collator.getInstance(ULocale.ROOT).freeze();
 
-  /** No ASCII character's weights depend on its ASCII neighbours, and the collator is slow. */
-  private static final String[] ASCII =
-      IntStream.range(0, 128)
-          .mapToObj(Character::toString)
-          .map(FoldedText::weights)
-          .toArray(String[]::new);
+  /**
+   * The collator is slow, and an ASCII character has one weight or none, whatever ASCII is near.
+   */
+  private static final char[] ASCII = new char[128];
+
+  static {
+    for (char letter = 0; letter < ASCII.length; letter++) {
+      byte[] weight = weights(Character.toString(letter));
+      ASCII[letter] = weight.length == 0 ? 0 : ByteBuffer.wrap(weight).getChar();
+    }
+  }
 
   /** Weights change with the collator's version, so filters of two versions must not mix. */
   static final Keys<String> KEYS = Keys.of("folded/" + ROOT.getVersion(), FoldedText::encode);
@@ -31,32 +37,29 @@ final class FoldedText {
 
   private static byte[] encode(String text) {
     // The dotless i is a letter of its own to the collator, and equals i in upper case.
-    String weights = quickWeights(text.strip().replace('ı', 'i'));
-    ByteBuffer key = ByteBuffer.allocate(Character.BYTES * weights.length());
-    key.asCharBuffer().put(weights);
-    return key.array();
-  }
-
-  private static String quickWeights(String text) {
-    StringBuilder weights = new StringBuilder(text.length());
-    for (int i = 0; i < text.length(); i++) {
-      if (text.charAt(i) >= ASCII.length) {
-        return weights(text);
+    String plain = text.strip().replace('ı', 'i');
+    ByteBuffer key = ByteBuffer.allocate(Character.BYTES * plain.length());
+    for (int i = 0; i < plain.length(); i++) {
+      char letter = plain.charAt(i);
+      if (letter >= ASCII.length) {
+        return weights(plain);
+      } else if (ASCII[letter] != 0) {
+        key.putChar(ASCII[letter]);
       }
-      weights.append(ASCII[text.charAt(i)]);
     }
-    return weights.toString();
+    return Arrays.copyOf(key.array(), key.position());
   }
 
-  private static String weights(String text) {
-    StringBuilder weights = new StringBuilder();
+  private static byte[] weights(String text) {
+    ByteArrayOutputStream key = new ByteArrayOutputStream();
     CollationElementIterator elements = ROOT.getCollationElementIterator(text);
     for (int element; (element = elements.next()) != CollationElementIterator.NULLORDER; ) {
       int weight = CollationElementIterator.primaryOrder(element);
       if (weight != 0) {
-        weights.append((char) weight);
+        key.write(weight >>> Byte.SIZE);
+        key.write(weight);
       }
     }
-    return weights.toString();
+    return key.toByteArray();
   }
 }
