@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.bloomery.testing.Prerequisites;
 import java.nio.file.Path;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -47,6 +48,7 @@ class ArchiveIT {
     assertThat(shell("ls 'odd folder'/*")).isEqualTo("LICENSE\nbin\ncompletion\nlib\n");
   }
 
+  @Tag("slow")
   @Test
   void startsFromArchivedClassesAlsoAfterAMove() throws Exception {
     String script =

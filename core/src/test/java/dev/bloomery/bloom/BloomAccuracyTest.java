@@ -84,6 +84,7 @@ class BloomAccuracyTest {
     assertThat(fewest).isGreaterThanOrEqualTo(3);
   }
 
+  @Tag("slow")
   @Test
   void probesReachPastTwoBillionBits() {
     LongBloomFilter filter = BloomFilter.ofLongs(Keys.LONG, BloomPlan.exact(1L << 33, 7));

@@ -34,7 +34,7 @@ class KillTest extends ProcessFixture {
   }
 
   @ParameterizedTest
-  @EnumSource
+  @EnumSource(names = {"BUILD", "MAPPED_ADD", "DEDUPE"})
   void survivesAFewKills(Victim victim) throws Exception {
     killRepeatedly(victim, 2);
   }

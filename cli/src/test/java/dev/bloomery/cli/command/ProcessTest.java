@@ -9,6 +9,7 @@ import java.lang.ProcessBuilder.Redirect;
 import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -128,6 +129,7 @@ class ProcessTest extends ProcessFixture {
     assertThat(run("check -c ~/f ~/in0 ~/in1 ~/in2").ok()).isEqualTo("600000\n");
   }
 
+  @Tag("slow")
   @Test
   void handlesMoreThanItsHeapHolds() throws Exception {
     Files.writeString(file("in"), lines(0, 1_000_000));

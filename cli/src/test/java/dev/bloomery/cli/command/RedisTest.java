@@ -15,6 +15,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import redis.clients.jedis.Jedis;
 import redis.clients.jedis.RedisClient;
@@ -136,6 +137,7 @@ class RedisTest extends ProcessFixture {
     }
   }
 
+  @Tag("slow")
   @Test
   void presentsAClientCertificate() throws Exception {
     Prerequisites.program("openssl");
