@@ -17,9 +17,11 @@ import java.io.ByteArrayOutputStream;
 import java.util.Random;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 class ScalableBloomFilterTest {
+  @Tag("slow")
   @Test
   void theRateHoldsWheneverAStageIsFull() {
     Growth growth = new Growth(1_000, 0.01);

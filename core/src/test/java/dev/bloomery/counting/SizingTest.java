@@ -64,6 +64,7 @@ class SizingTest {
         .withMessageContaining("raise -Xmx");
   }
 
+  @Tag("slow")
   @ParameterizedTest
   @EnumSource
   void keepsItsRateBeyondTheCache(Kind kind) {

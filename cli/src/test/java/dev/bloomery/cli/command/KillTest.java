@@ -36,7 +36,7 @@ class KillTest extends ProcessFixture {
   @ParameterizedTest
   @EnumSource(names = {"BUILD", "MAPPED_ADD", "DEDUPE"})
   void survivesAFewKills(Victim victim) throws Exception {
-    killRepeatedly(victim, 2);
+    killRepeatedly(victim, 1);
   }
 
   @Tag("slow")

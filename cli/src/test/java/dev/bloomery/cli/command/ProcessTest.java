@@ -45,6 +45,7 @@ class ProcessTest extends ProcessFixture {
     assertThat(stopped.out() + run("dedupe --state ~/s ~/in").ok()).isEqualTo(longLines(50_000));
   }
 
+  @Tag("slow")
   @Test
   void savesWhatItPrintedWhenItOutgrowsTheHeap() throws Exception {
     run("build -o ~/s --kind scalable -n 1500k -p 1e-11").ok();

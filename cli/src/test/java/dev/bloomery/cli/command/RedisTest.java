@@ -90,6 +90,7 @@ class RedisTest extends ProcessFixture {
     }
   }
 
+  @Tag("slow")
   @Test
   void keepsTheLinesThatItClaimedAndCouldNotPrint() throws Exception {
     try (RedisServer server = RedisServer.start()) {
