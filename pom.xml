@@ -6,7 +6,7 @@
 
   <groupId>dev.bloomery</groupId>
   <artifactId>bloomery-parent</artifactId>
-  <version>1.1.0</version>
+  <version>2.0.0</version>
   <packaging>pom</packaging>
 
   <name>Bloomery</name>
@@ -36,7 +36,6 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2026-12-25T00:00:00Z</project.build.outputTimestamp>
     <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/target/generated-.* -XepOpt:NullAway:AnnotatedPackages=dev.bloomery</errorprone>
-    <baseline.version>1.0.0</baseline.version>
     <formatter.version>1.28.0</formatter.version>
     <test.excludedGroups>slow</test.excludedGroups>
     <test.heap>3g</test.heap>
@@ -182,7 +181,7 @@
   </build>
 
   <profiles>
-    <!-- Formatter, linter, type checker, API check, source and Javadoc jars. -Dquick leaves them out. -->
+    <!-- Formatter, linter, type checker, source and Javadoc jars. -Dquick leaves them out. -->
     <profile>
       <id>checked</id>
       <activation>
@@ -252,49 +251,6 @@
                     <arg>${errorprone} -Xep:NullAway:OFF</arg>
                   </compilerArgs>
                 </configuration>
-              </execution>
-            </executions>
-          </plugin>
-          <!-- Fails on a binary or source break against the last release: see baseline/README.md. -->
-          <plugin>
-            <groupId>com.github.siom79.japicmp</groupId>
-            <artifactId>japicmp-maven-plugin</artifactId>
-            <version>0.27.0</version>
-            <configuration>
-              <oldVersion>
-                <file>
-                  <path>${project.basedir}/../baseline/${project.artifactId}-${baseline.version}.jar</path>
-                </file>
-              </oldVersion>
-              <parameter>
-                <includeModules>
-                  <includeModule>bloomery-(core|compat|screening|redis)</includeModule>
-                </includeModules>
-                <excludes>
-                  <exclude>dev.bloomery.internal</exclude>
-                </excludes>
-                <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>
-                <breakBuildOnSourceIncompatibleModifications>true</breakBuildOnSourceIncompatibleModifications>
-                <overrideCompatibilityChangeParameters>
-                  <!-- Whatever implemented the method still overrides it. -->
-                  <overrideCompatibilityChangeParameter>
-                    <compatibilityChange>METHOD_ABSTRACT_NOW_DEFAULT</compatibilityChange>
-                    <binaryCompatible>true</binaryCompatible>
-                    <sourceCompatible>true</sourceCompatible>
-                    <semanticVersionLevel>MINOR</semanticVersionLevel>
-                  </overrideCompatibilityChangeParameter>
-                </overrideCompatibilityChangeParameters>
-                <onlyModified>true</onlyModified>
-                <skipHtmlReport>true</skipHtmlReport>
-                <skipMarkdownReport>true</skipMarkdownReport>
-                <skipXmlReport>true</skipXmlReport>
-              </parameter>
-            </configuration>
-            <executions>
-              <execution>
-                <goals>
-                  <goal>cmp</goal>
-                </goals>
               </execution>
             </executions>
           </plugin>

@@ -7,7 +7,7 @@
   <parent>
     <groupId>dev.bloomery</groupId>
     <artifactId>bloomery-parent</artifactId>
-    <version>1.1.0</version>
+    <version>2.0.0</version>
   </parent>
 
   <artifactId>bloomery-redis</artifactId>
@@ -17,7 +17,7 @@
   <properties>
     <!-- What the runs on older clients take off the class path. The code stays compiled as released. -->
     <newest.clients>redis.clients:jedis,org.apache.commons:commons-pool2,io.lettuce:lettuce-core,io.netty:*,io.projectreactor:*,org.redisson:redisson</newest.clients>
-    <tests.of.newest.clients>**/RedissonTest.java,**/FirstReleaseTest.java,**/*$*</tests.of.newest.clients>
+    <tests.of.newest.clients>**/RedissonTest.java,**/*$*</tests.of.newest.clients>
   </properties>
 
   <dependencies>
@@ -79,41 +79,6 @@
   </build>
 
   <profiles>
-    <!-- Two things that the check against the last release takes for breaks. -->
-    <profile>
-      <id>checked</id>
-      <activation>
-        <property>
-          <name>!quick</name>
-        </property>
-      </activation>
-      <build>
-        <plugins>
-          <plugin>
-            <groupId>com.github.siom79.japicmp</groupId>
-            <artifactId>japicmp-maven-plugin</artifactId>
-            <configuration>
-              <parameter>
-                <excludes combine.children="append">
-                  <!-- Members of a package-private interface only look public. -->
-                  <exclude>dev.bloomery.redis.Transport$*</exclude>
-                </excludes>
-                <overrideCompatibilityChangeParameters combine.children="append">
-                  <!-- The handles are final and inherit such methods; no user can extend one. -->
-                  <overrideCompatibilityChangeParameter>
-                    <compatibilityChange>METHOD_ABSTRACT_ADDED_IN_IMPLEMENTED_INTERFACE</compatibilityChange>
-                    <binaryCompatible>true</binaryCompatible>
-                    <sourceCompatible>true</sourceCompatible>
-                    <semanticVersionLevel>MINOR</semanticVersionLevel>
-                  </overrideCompatibilityChangeParameter>
-                </overrideCompatibilityChangeParameters>
-              </parameter>
-            </configuration>
-          </plugin>
-        </plugins>
-      </build>
-    </profile>
-
     <!-- The oldest clients, with the pool that Spring Boot pins, on the tests that touch them most. -->
     <profile>
       <id>oldest-clients</id>

@@ -7,7 +7,7 @@
   <parent>
     <groupId>dev.bloomery</groupId>
     <artifactId>bloomery-parent</artifactId>
-    <version>1.1.0</version>
+    <version>2.0.0</version>
   </parent>
 
   <artifactId>bloomery-spark</artifactId>

@@ -17,22 +17,22 @@
     <dependency>
       <groupId>dev.bloomery</groupId>
       <artifactId>bloomery-core</artifactId>
-      <version>1.1.0</version>
+      <version>2.0.0</version>
     </dependency>
     <dependency>
       <groupId>dev.bloomery</groupId>
       <artifactId>bloomery-compat</artifactId>
-      <version>1.1.0</version>
+      <version>2.0.0</version>
     </dependency>
     <dependency>
       <groupId>dev.bloomery</groupId>
       <artifactId>bloomery-screening</artifactId>
-      <version>1.1.0</version>
+      <version>2.0.0</version>
     </dependency>
     <dependency>
       <groupId>dev.bloomery</groupId>
       <artifactId>bloomery-redis</artifactId>
-      <version>1.1.0</version>
+      <version>2.0.0</version>
     </dependency>
   </dependencies>
 

@@ -24,8 +24,6 @@ import java.util.spi.ToolProvider;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 
 class FilterLockTest {
   private static final int SERVICE = 54_321;
@@ -43,10 +41,9 @@ class FilterLockTest {
     return out -> out.write(text.getBytes(UTF_8));
   }
 
-  @ParameterizedTest
-  @ValueSource(strings = {"target/classes", "../baseline/bloomery-core-1.0.0.jar"})
-  void aSecondClassLoaderLeavesTheFirstOnesLockAlone(String first) throws Exception {
-    URL[] classes = {Path.of(first).toUri().toURL()};
+  @Test
+  void aSecondClassLoaderLeavesTheFirstOnesLockAlone() throws Exception {
+    URL[] classes = {Path.of("target/classes").toUri().toURL()};
     try (URLClassLoader loader = new URLClassLoader(classes, null);
         Closeable unused =
             (Closeable)
