@@ -187,7 +187,7 @@ final class BloomSections {
       List<String> timer =
           List.of(
               SharedAddTimer.class.getName(), way.toLowerCase(Locale.ROOT), Long.toString(LARGE));
-      Map<String, Timing> adds = KindsSection.run(timer, false);
+      Map<String, Timing> adds = KindsSection.run(timer);
       Timing alone = Objects.requireNonNull(adds.get("1"));
       Timing pair = Objects.requireNonNull(adds.get("2"));
       Timing crowd = Objects.requireNonNull(adds.get("64"));

@@ -24,7 +24,7 @@ public final class Report {
     sections.put("threads", BloomSections::threads);
     sections.put("homes", BloomSections::otherHomes);
     sections.put("family", FamilySection::measure);
-    sections.put("kinds", () -> KindsSection.measure(System.getenv("BESIDE_RELEASE") != null));
+    sections.put("kinds", KindsSection::measure);
     sections.put("ribbon", RibbonSection::measure);
     sections.put("redis", RedisSection::measure);
     sections.put("spring", () -> printedBy("spring-example/benchmark"));

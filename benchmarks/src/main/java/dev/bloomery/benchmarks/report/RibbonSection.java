@@ -28,7 +28,7 @@ final class RibbonSection {
     Ratios ratios = new Ratios();
     for (String rate : RATES) {
       Map<String, Timing> figures =
-          KindsSection.run(List.of(RibbonTimer.class.getName(), "100000000", rate), false);
+          KindsSection.run(List.of(RibbonTimer.class.getName(), "100000000", rate));
       Function<String, Timing> figure = name -> Objects.requireNonNull(figures.get(name), name);
       for (String kind : List.of("fuse", "ribbon")) {
         double bits = figure.apply(kind + "-bits").nanos();

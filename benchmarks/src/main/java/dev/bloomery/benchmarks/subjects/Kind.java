@@ -40,7 +40,7 @@ public enum Kind {
     };
   }
 
-  /** Makes a filter by its class, as the last release can too. A scalable one starts small. */
+  /** Makes a filter by its class. A scalable one starts small. */
   public AddableHashedFilter<Long> empty(long capacity, double rate) {
     Keys<Long> keys = Keys.LONG;
     return switch (this) {

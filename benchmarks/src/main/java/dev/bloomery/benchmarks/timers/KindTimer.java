@@ -95,10 +95,8 @@ public final class KindTimer {
               counts[i] = counting.count(queries[at + i]);
             }
           });
-      if (!Boolean.getBoolean("released")) {
-        CountView<?> view = (CountView<?>) filter;
-        Stopwatch.repeat("batch-count", () -> view.countEachHash(nextHashes(), 0, CHUNK, counts));
-      }
+      CountView<?> view = (CountView<?>) filter;
+      Stopwatch.repeat("batch-count", () -> view.countEachHash(nextHashes(), 0, CHUNK, counts));
     }
   }
 

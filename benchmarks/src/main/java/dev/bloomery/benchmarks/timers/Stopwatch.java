@@ -9,7 +9,7 @@ import java.util.stream.Collectors;
 
 /**
  * Times work that is too long to repeat under JMH, in a JVM of its own, and prints each figure as a
- * name and its samples. The timers call only what the last release had, so they can time that too.
+ * name and its samples.
  */
 final class Stopwatch {
   static final int CHUNK = 8192;
