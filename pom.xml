@@ -29,6 +29,8 @@
     <module>spark</module>
     <module>examples</module>
     <module>benchmarks</module>
+    <module>fuzz</module>
+    <module>stress</module>
   </modules>
 
   <properties>
@@ -305,20 +307,6 @@
         <test.heap>12g</test.heap>
         <test.jit />
       </properties>
-    </profile>
-
-    <profile>
-      <id>fuzz</id>
-      <modules>
-        <module>fuzz</module>
-      </modules>
-    </profile>
-
-    <profile>
-      <id>stress</id>
-      <modules>
-        <module>stress</module>
-      </modules>
     </profile>
   </profiles>
 </project>

@@ -43,6 +43,31 @@
       <artifactId>sqlite-jdbc</artifactId>
       <version>3.54.1.0</version>
     </dependency>
+
+    <!-- For the manual's Java blocks. -->
+    <dependency>
+      <groupId>dev.bloomery</groupId>
+      <artifactId>bloomery-core</artifactId>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.bloomery</groupId>
+      <artifactId>bloomery-redis</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>redis.clients</groupId>
+      <artifactId>jedis</artifactId>
+      <version>8.0.2</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.redisson</groupId>
+      <artifactId>redisson</artifactId>
+      <version>4.8.0</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

@@ -16,6 +16,9 @@
 
   <properties>
     <maven.install.skip>true</maven.install.skip>
+    <maven.javadoc.skip>true</maven.javadoc.skip>
+    <maven.source.skip>true</maven.source.skip>
+    <skipTests>true</skipTests>
   </properties>
 
   <dependencies>
@@ -49,4 +52,14 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <profiles>
+    <!-- Every build compiles the targets; this runs them. -->
+    <profile>
+      <id>fuzz</id>
+      <properties>
+        <skipTests>false</skipTests>
+      </properties>
+    </profile>
+  </profiles>
 </project>

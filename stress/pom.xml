@@ -20,6 +20,7 @@
     <maven.install.skip>true</maven.install.skip>
     <maven.javadoc.skip>true</maven.javadoc.skip>
     <maven.source.skip>true</maven.source.skip>
+    <exec.skip>true</exec.skip>
   </properties>
 
   <dependencies>
@@ -68,4 +69,14 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- Every build compiles the races; this runs them. -->
+    <profile>
+      <id>stress</id>
+      <properties>
+        <exec.skip>false</exec.skip>
+      </properties>
+    </profile>
+  </profiles>
 </project>
