@@ -99,8 +99,8 @@ public final class Keys<K> implements Serializable {
    *     Keys.composite(List.of(Keys.LONG.from(Visit::user), Keys.STRING.from(Visit::url)));
    * }</pre>
    *
-   * <p>The joined bytes are hashed once, so the fields' seeds play no part, and one that is lost
-   * this way is logged as a warning. Call {@link #withSeed} on the result instead.
+   * @throws IllegalArgumentException if a field has a seed. The joined bytes are hashed once, so
+   *     call {@link #withSeed} on the result instead.
    */
   public static <K> Keys<K> composite(List<Keys<K>> fields) {
     List<Keys<K>> parts = List.copyOf(fields);
@@ -110,11 +110,10 @@ public final class Keys<K> implements Serializable {
     StringJoiner id = new StringJoiner(",", "composite/1(", ")");
     parts.forEach(part -> id.add(part.id));
     if (parts.stream().anyMatch(part -> part.seed != 0)) {
-      System.getLogger(Keys.class.getName())
-          .log(
-              System.Logger.Level.WARNING,
-              "the seed of a field of {0} has no effect; call withSeed on the composite keys",
-              id);
+      throw new IllegalArgumentException(
+          "a seed on a field of "
+              + id
+              + " would have no effect; call withSeed on the composite keys");
     }
     return new Keys<>(
         id.toString(),

@@ -4,12 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
-import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.UUID;
-import java.util.logging.Logger;
-import java.util.logging.SimpleFormatter;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
@@ -96,18 +93,9 @@ class KeysTest {
   }
 
   @Test
-  void warnOfASeedThatACompositeDrops() {
-    List<String> warnings = new ArrayList<>();
-    Logger logger = Logger.getLogger(Keys.class.getName());
-    logger.setFilter(record -> !warnings.add(new SimpleFormatter().formatMessage(record)));
-    try {
-      Keys<String> plain = Keys.composite(List.of(Keys.STRING));
-      assertThat(warnings).isEmpty();
-      assertThat(Keys.composite(List.of(Keys.STRING.withSeed(9))).hash("a"))
-          .isEqualTo(plain.hash("a"));
-      assertThat(warnings).singleElement().asString().contains(plain.id(), "withSeed");
-    } finally {
-      logger.setFilter(null);
-    }
+  void refuseASeedThatACompositeWouldDrop() {
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> Keys.composite(List.of(Keys.STRING, Keys.STRING.withSeed(9))))
+        .withMessageContainingAll(NAMES.id(), "withSeed");
   }
 }

@@ -51,11 +51,12 @@ final class BloomCodec extends Codec implements OwnView {
     return BloomBits.read(plan.toShape(), payload);
   }
 
-  static void write(BloomView<?> view, OutputStream out) throws IOException {
+  static void write(BloomView<?> live, OutputStream out) throws IOException {
+    BloomView<?> view = live.pinned();
     BloomPlan plan = view.plan();
     Envelope.write(
         out,
-        specOf(view),
+        specOf(view.keys(), plan, view.metadata()),
         plan.shape(),
         plan.bytes(),
         payload -> payload.putWords(plan.words(), view::readWords));

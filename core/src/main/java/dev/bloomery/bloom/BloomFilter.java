@@ -115,8 +115,10 @@ public sealed class BloomFilter<K>
 
   /** Copies a Bloom filter from any home onto the heap, with its metadata. */
   public static <K> BloomFilter<K> copyOf(BloomView<K> view) {
-    Spec<K> spec = BloomCodec.specOf(view.keys(), view.plan(), view.metadata()).copy();
-    return over(spec, BloomBits.copyOf(view.plan().toShape(), view::readWords));
+    BloomView<K> pinned = view.pinned();
+    BloomPlan plan = pinned.plan();
+    Spec<K> spec = BloomCodec.specOf(pinned.keys(), plan, pinned.metadata()).copy();
+    return over(spec, BloomBits.copyOf(plan.toShape(), pinned::readWords));
   }
 
   /** Returns the size of the filter that {@link #create} would make, without allocating it. */
@@ -228,7 +230,7 @@ public sealed class BloomFilter<K>
 
   /** Returns whether a Bloom filter in any home has the same keys, seed and shape. */
   public final boolean isCompatible(BloomView<K> other) {
-    return BloomCodec.matches(this, other);
+    return BloomCodec.matches(this, other.pinned());
   }
 
   /**
@@ -276,8 +278,9 @@ public sealed class BloomFilter<K>
   }
 
   private void combine(BloomView<K> other, LongBinaryOperator operator) {
-    BloomCodec.checkMatches(this, other);
-    store.combine(other::readWords, operator);
+    BloomView<K> pinned = other.pinned();
+    BloomCodec.checkMatches(this, pinned);
+    store.combine(pinned::readWords, operator);
   }
 
   Object writeReplace() {

@@ -28,15 +28,25 @@ public interface BloomView<K> extends HashedFilter<K>, NativeFilter<K> {
   void readWords(long from, LongBuffer target);
 
   /**
+   * Returns a view for a read that takes several calls. A filter in Redis can be rebuilt to another
+   * size between two of them; its pinned view keeps one plan, and gives that generation's words or
+   * fails. A filter whose plan cannot change returns itself.
+   */
+  default BloomView<K> pinned() {
+    return this;
+  }
+
+  /**
    * Like {@link #stats()}, from at most 64 KiB of the filter, so it takes the same short time at
    * any size. Keys spread evenly, and at capacity the estimate of their number is within 2% of what
    * {@code stats()} gives. At a fraction f of the capacity, divide the 2% by the square root of f.
    * A filter counts as over its capacity once it is more than that 2% over.
    */
   default FilterStats sampleStats() {
-    BloomPlan plan = plan();
+    BloomView<K> pinned = pinned();
+    BloomPlan plan = pinned.plan();
     long[] sample = new long[(int) Math.min(plan.words(), (64 << 10) / Long.BYTES)];
-    readWords(0, LongBuffer.wrap(sample));
+    pinned.readWords(0, LongBuffer.wrap(sample));
     long set = Arrays.stream(sample).map(Long::bitCount).sum();
     if (sample.length == plan.words()) {
       return plan.statsAt(set);
@@ -59,6 +69,6 @@ public interface BloomView<K> extends HashedFilter<K>, NativeFilter<K> {
    * @throws IllegalArgumentException naming the difference, if the filters do not match
    */
   static <K> BloomView<K> union(List<? extends BloomView<K>> filters) {
-    return new Union<>(List.copyOf(filters));
+    return Union.of(List.copyOf(filters));
   }
 }

@@ -4,6 +4,7 @@ import dev.bloomery.FilterKind;
 import dev.bloomery.Keys;
 import dev.bloomery.MappedFilter;
 import dev.bloomery.Metadata;
+import dev.bloomery.Verification;
 import dev.bloomery.internal.bloom.BloomBits;
 import dev.bloomery.internal.bloom.Shape;
 import dev.bloomery.internal.format.Spec;
@@ -12,23 +13,22 @@ import dev.bloomery.internal.mapped.MappedFile;
 import dev.bloomery.internal.mapped.MappedWriter;
 import java.io.Closeable;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Path;
 import java.util.Map;
 
 /**
- * A {@link BloomFilter} that lives in its file, so it needs no heap and opens at once at any size.
- * Any saved Bloom filter can be mapped, and any mapped one loaded. Its metadata is fixed.
+ * A {@link BloomFilter} that lives in its file, so it needs no heap at any size. Any saved Bloom
+ * filter can be mapped, and any mapped one loaded. Its metadata is fixed.
  *
  * <p>A file has one writer at a time, and any number of readers, who see adds as they happen. A key
  * whose add has returned survives the death of the process. It survives a power cut once {@link
  * #sync()} or {@link #close()} has returned.
  *
- * <p>Opening checks the header alone. The first change reads the whole file to check it, and throws
- * {@link UncheckedIOException} if it is damaged; closing after a change reads it again to renew the
- * checksum. Any use after closing throws {@link IllegalStateException}. If the file is overwritten
- * or truncated meanwhile, calls fail as those of a {@link MappedFilter} do, and so does closing.
+ * <p>Opening reads the whole file to verify it, and closing after a change reads it again to renew
+ * the checksum. Any use after closing throws {@link IllegalStateException}. If the file is
+ * overwritten or truncated meanwhile, calls fail as those of a {@link MappedFilter} do, and so does
+ * closing.
  *
  * <p>A serialized one comes back as a {@link BloomFilter} on the heap.
  *
@@ -63,18 +63,36 @@ public final class MappedBloomFilter<K> extends BloomFilter<K> implements Closea
   }
 
   /**
-   * Opens a filter for reading and writing.
+   * Verifies a filter, and opens it for reading and writing.
    *
-   * @throws IOException if another writer has it open
+   * @throws IOException if it is damaged, or another writer has it open
    */
   public static <K> MappedBloomFilter<K> open(Path path, Keys<K> keys) throws IOException {
-    return over(MappedWriter.open(path), keys);
+    return open(path, keys, Verification.WHOLE_FILE);
   }
 
-  /** Opens a filter for lookups alone. This needs neither the lock nor the right to write. */
+  /**
+   * Like {@link #open(Path, Keys)}. A payload that is not verified now is verified by the first
+   * change, which throws {@link java.io.UncheckedIOException} if it is damaged.
+   */
+  public static <K> MappedBloomFilter<K> open(Path path, Keys<K> keys, Verification verification)
+      throws IOException {
+    return over(MappedWriter.open(path, verification), keys);
+  }
+
+  /**
+   * Verifies a filter, and opens it for lookups alone. This needs neither the lock nor the right to
+   * write.
+   */
   public static <K> ReadOnlyBloomFilter<K> openReadOnly(Path path, Keys<K> keys)
       throws IOException {
-    return ReadOnlyBloomFilter.over(MappedFile.forReading(path), keys);
+    return openReadOnly(path, keys, Verification.WHOLE_FILE);
+  }
+
+  /** Like {@link #openReadOnly(Path, Keys)}, with a choice of what is verified. */
+  public static <K> ReadOnlyBloomFilter<K> openReadOnly(
+      Path path, Keys<K> keys, Verification verification) throws IOException {
+    return ReadOnlyBloomFilter.over(MappedFile.forReading(path, verification), keys);
   }
 
   private static <K> MappedBloomFilter<K> over(MappedWriter writer, Keys<K> keys)

@@ -18,18 +18,31 @@ final class Union<K> implements BloomView<K> {
   private final List<BloomView<K>> parts;
   private final BloomView<K> first;
 
-  Union(List<BloomView<K>> parts) {
+  private Union(List<BloomView<K>> parts) {
+    this.parts = parts;
+    this.first = parts.get(0);
+  }
+
+  static <K> Union<K> of(List<BloomView<K>> parts) {
     if (parts.isEmpty()) {
       throw new IllegalArgumentException("a union needs at least one filter");
     }
-    this.parts = parts;
-    this.first = parts.get(0);
-    parts.forEach(part -> BloomCodec.checkMatches(first, part));
+    Union<K> union = new Union<>(parts);
+    Union<K> unused = union.pinned();
+    return union;
   }
 
   @Override
   public BloomPlan plan() {
     return first.plan();
+  }
+
+  /** Checks each time that the parts match, since one may have been rebuilt to another size. */
+  @Override
+  public Union<K> pinned() {
+    List<BloomView<K>> pinned = parts.stream().map(BloomView::pinned).toList();
+    pinned.forEach(part -> BloomCodec.checkMatches(pinned.get(0), part));
+    return new Union<>(pinned);
   }
 
   @Override
@@ -54,6 +67,10 @@ final class Union<K> implements BloomView<K> {
 
   @Override
   public void readWords(long from, LongBuffer target) {
+    pinned().readPinned(from, target);
+  }
+
+  private void readPinned(long from, LongBuffer target) {
     Objects.checkFromIndexSize(from, target.remaining(), plan().words());
     long[] piece = new long[Math.min(PIECE_WORDS, target.remaining())];
     long[] union = new long[piece.length];
@@ -72,12 +89,14 @@ final class Union<K> implements BloomView<K> {
 
   @Override
   public FilterStats stats() {
-    WordCursor words = new WordCursor(this::readWords, plan().words());
+    Union<K> pinned = pinned();
+    BloomPlan plan = pinned.plan();
+    WordCursor words = new WordCursor(pinned::readPinned, plan.words());
     long set = 0;
-    for (long left = plan().words(); left > 0; left--) {
+    for (long left = plan.words(); left > 0; left--) {
       set += Long.bitCount(words.next());
     }
-    return plan().statsAt(set);
+    return plan.statsAt(set);
   }
 
   @Override

@@ -35,7 +35,9 @@ final class WindowCodec extends Codec {
 
   @Override
   public double rateAt(Sizing sizing, long keys) {
-    return planOf(sizing).rateAt(keys);
+    double rate = planOf(sizing).rateAt(keys);
+    // A timed window grows before it would pass its rate.
+    return sizing.window() == null ? rate : Math.min(rate, sizing.rate());
   }
 
   @Override
@@ -54,7 +56,8 @@ final class WindowCodec extends Codec {
   @Override
   public Sizing sizingOf(Header header) {
     Sizing sizing = super.sizingOf(header);
-    WindowPlan plan = WindowPlan.fromShape(header.shape(), sizing.capacity(), sizing.rate());
+    WindowPlan plan =
+        WindowPlan.ofFile(header.shape(WindowPlan.SHAPE_LENGTH), sizing.capacity(), sizing.rate());
     Duration window = plan.timed() ? Duration.ofMillis(plan.ticks()) : null;
     return new Sizing(sizing.capacity(), sizing.rate(), window, null);
   }

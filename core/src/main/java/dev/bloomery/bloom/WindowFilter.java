@@ -86,8 +86,9 @@ public final class WindowFilter<K>
 
   /**
    * Creates a filter that remembers a key for a duration, and forgets it within half as long again.
-   * The rate holds for up to {@code capacity} distinct keys in any such duration, even if they come
-   * in one burst. Past that, keys are still remembered, and {@link #stats()} reports the burst.
+   * It starts with room for {@code capacity} distinct keys in any such duration, even if they come
+   * in one burst. For more it grows, so the rate always holds, and it shrinks again once they have
+   * aged out. An add throws {@link dev.bloomery.FilterFullException} if it cannot grow.
    */
   public static <K> WindowFilter<K> create(
       Keys<K> keys, long capacity, double rate, Duration duration) {
@@ -114,7 +115,7 @@ public final class WindowFilter<K>
     return WindowPlan.counted(capacity, rate).bits();
   }
 
-  /** Returns the bits that a timed window holds. */
+  /** Returns the bits that a timed window holds until it grows. */
   public static long bitsFor(long capacity, double rate, Duration duration) {
     return WindowPlan.timed(capacity, rate, duration).bits();
   }
@@ -141,7 +142,7 @@ public final class WindowFilter<K>
     return Envelope.load(in, FilterKind.WINDOW, keys, parser(clock));
   }
 
-  /** Returns the adds in a counted window, or the distinct keys that a timed one is sized for. */
+  /** Returns the adds in a counted window, or the distinct keys that a timed one starts with. */
   public long capacity() {
     return spec.capacity();
   }
@@ -184,7 +185,10 @@ public final class WindowFilter<K>
     window.addEach(hashes, from, to, answers);
   }
 
-  /** Describes the keys that are remembered now, lingering ones included. */
+  /**
+   * Describes the keys that are remembered now, lingering ones included. A key in the part that has
+   * grown counts once for each slice in which it was added.
+   */
   @Override
   public FilterStats stats() {
     return window.stats();

@@ -5,6 +5,7 @@ import dev.bloomery.FilterKind;
 import dev.bloomery.Keys;
 import dev.bloomery.Metadata;
 import dev.bloomery.StorableFilter;
+import dev.bloomery.Verification;
 import dev.bloomery.bloom.BloomFilter;
 import dev.bloomery.bloom.BloomPlan;
 import dev.bloomery.bloom.BloomView;
@@ -59,9 +60,10 @@ public final class PackedFilter<K> implements StorableFilter {
    * code is kept in a temporary file.
    */
   public static <K> PackedFilter<K> pack(BloomView<K> filter) {
+    BloomView<K> pinned = filter.pinned();
     return new PackedFilter<>(
-        specOf(filter),
-        PackedBits.encode(filter.plan(), false, filter::readWords, PackedBits.ZEROS));
+        specOf(pinned),
+        PackedBits.encode(pinned.plan(), false, pinned::readWords, PackedBits.ZEROS));
   }
 
   /**
@@ -76,10 +78,12 @@ public final class PackedFilter<K> implements StorableFilter {
 
   /** Packs the difference between filters in any homes, a segment at a time. */
   public static <K> PackedFilter<K> delta(BloomView<K> filter, BloomView<K> base) {
-    Spec<K> spec = specOf(filter);
-    checkMatches(spec, filter.plan(), base);
+    BloomView<K> pinned = filter.pinned();
+    BloomView<K> pinnedBase = base.pinned();
+    Spec<K> spec = specOf(pinned);
+    checkMatches(spec, pinned.plan(), pinnedBase);
     return new PackedFilter<>(
-        spec, PackedBits.encode(filter.plan(), true, filter::readWords, base::readWords));
+        spec, PackedBits.encode(pinned.plan(), true, pinned::readWords, pinnedBase::readWords));
   }
 
   /** Loads a packed filter of any keys, to be asked with keys that are already encoded. */
@@ -120,13 +124,13 @@ public final class PackedFilter<K> implements StorableFilter {
   }
 
   /**
-   * Opens a packed filter of any keys where it lies, so it needs no heap. Its code is checked when
-   * it is unpacked, and its file must not be overwritten until then.
+   * Verifies a packed filter of any keys and opens it where it lies, so it needs no heap. Unpacking
+   * fails if its file has been overwritten since.
    *
    * @param maxBytes the most that it may unpack to
    */
   public static PackedFilter<byte[]> map(Path path, long maxBytes) throws IOException {
-    try (MappedFile file = MappedFile.forReading(path)) {
+    try (MappedFile file = MappedFile.forReading(path, Verification.WHOLE_FILE)) {
       Keys<byte[]> keys = Keys.encoded(file.header().summary().keysId());
       return file.read(PackedFilter.<byte[]>parser(maxBytes).expecting(FilterKind.PACKED, keys));
     }
@@ -218,12 +222,13 @@ public final class PackedFilter<K> implements StorableFilter {
       throw new FilterFormatException(
           "it is a delta; unpack it onto the base that it was made from");
     }
+    BloomView<K> pinned = base.pinned();
     try {
-      checkMatches(spec, plan(), base);
+      checkMatches(spec, plan(), pinned);
     } catch (IllegalArgumentException difference) {
       throw Unpacking.wrongBase(String.valueOf(difference.getMessage()));
     }
-    return base::readWords;
+    return pinned::readWords;
   }
 
   private BloomFilter<K> toHeap(WordSource base) throws FilterFormatException {

@@ -7,6 +7,8 @@ import dev.bloomery.internal.bloom.Shape;
 import dev.bloomery.internal.kind.Sizing;
 import dev.bloomery.internal.math.Limits;
 import java.time.Duration;
+import java.util.Collections;
+import java.util.EnumSet;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
@@ -68,7 +70,8 @@ public final class FilterPlan {
   }
 
   /**
-   * Returns this plan for a window of time, in which at most the capacity of distinct keys come.
+   * Returns this plan for a window of time, which starts with room for the capacity of distinct
+   * keys in that time. On the heap it grows for more.
    *
    * @throws IllegalArgumentException unless the kind can {@link Ability#FORGET}
    */
@@ -92,12 +95,17 @@ public final class FilterPlan {
 
   /** Returns whether the filter has an ability. */
   public boolean can(Ability ability) {
-    return variant.can(ability);
+    return abilities().contains(ability);
   }
 
   /** Returns all that the filter can do. */
   public Set<Ability> abilities() {
-    return variant.codec.abilities();
+    if (sizing.window() == null) {
+      return variant.codec.abilities();
+    }
+    Set<Ability> timed = EnumSet.of(Ability.GROW);
+    timed.addAll(variant.codec.abilities());
+    return Collections.unmodifiableSet(timed);
   }
 
   /** Returns the number of distinct keys it is sized for. */

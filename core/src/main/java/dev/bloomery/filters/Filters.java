@@ -11,6 +11,9 @@ import dev.bloomery.MappedFilter;
 import dev.bloomery.MergeableFilter;
 import dev.bloomery.NativeFilter;
 import dev.bloomery.StorableFilter;
+import dev.bloomery.Verification;
+import dev.bloomery.bitmap.Bitmap;
+import dev.bloomery.bitmap.KeyedBitmap;
 import dev.bloomery.bloom.BloomFilter;
 import dev.bloomery.bloom.BloomView;
 import dev.bloomery.internal.format.Envelope;
@@ -134,19 +137,25 @@ public final class Filters {
   }
 
   /**
-   * Opens a file for lookups in place. The result is a {@link CountView} if its kind counts, and a
-   * {@link BloomView} if it is a plain Bloom filter. Only a spectral filter takes any heap: 4 bytes
-   * for every 64 counters, and the high bits of those over 15, once any is.
+   * Verifies a file, and opens it for lookups in place. The result is a {@link CountView} if its
+   * kind counts, and a {@link BloomView} if it is a plain Bloom filter. Only a spectral filter
+   * takes any heap: 4 bytes for every 64 counters, and the high bits of those over 15, once any is.
    *
    * @throws FilterFormatException also if its kind cannot {@link Ability#MAP}
    */
   public static <K> MappedFilter<K> map(Path path, Keys<K> keys) throws IOException {
-    return map(MappedFile.forReading(path), keys);
+    return map(path, keys, Verification.WHOLE_FILE);
+  }
+
+  /** Like {@link #map(Path, Keys)}, with a choice of what is verified. */
+  public static <K> MappedFilter<K> map(Path path, Keys<K> keys, Verification verification)
+      throws IOException {
+    return map(MappedFile.forReading(path, verification), keys);
   }
 
   /** Maps a file of any keys, to be asked with keys that are already encoded. */
   public static MappedFilter<byte[]> map(Path path) throws IOException {
-    MappedFile file = MappedFile.forReading(path);
+    MappedFile file = MappedFile.forReading(path, Verification.WHOLE_FILE);
     return map(file, encodedKeys(file.header()));
   }
 
@@ -195,8 +204,9 @@ public final class Filters {
     if (target instanceof BloomFilter<K> bloom && source instanceof BloomView<K> view) {
       return bloom.isCompatible(view);
     }
-    NativeFilter<K> other = unwrapped(source);
-    return takes(target, other) && ((MergeableFilter<Object>) target).isCompatible(other);
+    return target instanceof MergeableFilter
+        && isSameKind(target, source)
+        && ((MergeableFilter<Object>) target).isCompatible(inClassOf(target, unwrapped(source)));
   }
 
   /**
@@ -208,13 +218,12 @@ public final class Filters {
   public static <K> void merge(NativeFilter<K> target, NativeFilter<K> source) {
     if (target instanceof BloomFilter<K> bloom && source instanceof BloomView<K> view) {
       bloom.merge(view);
-    } else if (takes(target, unwrapped(source))) {
-      // A copy checks a mapped file, and no merge of counts can be taken back.
-      ((MergeableFilter<Object>) target)
-          .merge(source instanceof MappedView ? copy(source) : source);
     } else if (target instanceof MergeableFilter) {
-      throw new IllegalArgumentException(
-          "the filters differ in kind: " + nameOf(target) + " and " + nameOf(source));
+      if (!isSameKind(target, source)) {
+        throw new IllegalArgumentException(
+            "the filters differ in kind: " + nameOf(target) + " and " + nameOf(source));
+      }
+      ((MergeableFilter<Object>) target).merge(inClassOf(target, source));
     } else {
       throw new IllegalArgumentException(
           "this " + nameOf(target) + " filter cannot be merged into");
@@ -252,11 +261,24 @@ public final class Filters {
     return planOf(filter).variant().name();
   }
 
-  /** Each filter merges with those of its own class, and a Bloom filter with any view of one. */
-  private static boolean takes(NativeFilter<?> target, NativeFilter<?> source) {
-    return target instanceof MergeableFilter
-        && (target.getClass() == source.getClass()
-            || (target instanceof BloomView && source instanceof BloomView));
+  private static boolean isSameKind(NativeFilter<?> target, NativeFilter<?> source) {
+    return (target instanceof BloomView && source instanceof BloomView)
+        || nameOf(target).equals(nameOf(source));
+  }
+
+  /**
+   * Returns a source of the target's kind as the class that the target merges with. One in another
+   * home is copied first, since a merge of counts that fails halfway cannot be taken back.
+   */
+  private static NativeFilter<?> inClassOf(NativeFilter<?> target, NativeFilter<?> source) {
+    if (target.getClass() == source.getClass() || source instanceof BloomView) {
+      return source;
+    } else if (source instanceof KeyedBitmap<?> keyed) {
+      return keyed.bitmap();
+    } else if (source instanceof Bitmap bitmap) {
+      return bitmap.withKeys(Keys.LONG);
+    }
+    return copy(source);
   }
 
   private static <K> NativeFilter<K> unwrapped(NativeFilter<K> filter) {

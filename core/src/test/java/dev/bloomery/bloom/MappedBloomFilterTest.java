@@ -13,6 +13,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import dev.bloomery.AddableFilter;
 import dev.bloomery.FilterFormatException;
 import dev.bloomery.Keys;
+import dev.bloomery.Verification;
 import dev.bloomery.file.FilterFiles;
 import dev.bloomery.testing.AddableContract;
 import dev.bloomery.testing.ChildJvm;
@@ -164,12 +165,62 @@ class MappedBloomFilterTest implements AddableContract {
     byte[] bytes = bytesOf(BloomFilter.create(Keys.STRING, 1_000, 0.01));
     bytes[bytes.length - 10] ^= 1;
     Files.write(path, bytes);
-    try (MappedBloomFilter<String> filter = MappedBloomFilter.open(path, Keys.STRING)) {
+    assertThatThrownBy(() -> MappedBloomFilter.open(path, Keys.STRING))
+        .isInstanceOf(FilterFormatException.class)
+        .hasMessageContainingAll(path.toString(), "checksum");
+    assertThatThrownBy(() -> MappedBloomFilter.openReadOnly(path, Keys.STRING))
+        .isInstanceOf(FilterFormatException.class);
+    try (MappedBloomFilter<String> filter =
+        MappedBloomFilter.open(path, Keys.STRING, Verification.HEADER_ONLY)) {
       assertThatThrownBy(() -> filter.add("a"))
           .isInstanceOf(UncheckedIOException.class)
           .hasCauseInstanceOf(FilterFormatException.class);
     }
     assertThat(path).hasBinaryContent(bytes);
+  }
+
+  @Test
+  void readersOpenAndGoOnWhileWritersComeAndGo() throws Exception {
+    MappedBloomFilter.create(path, Keys.STRING, 500_000, 0.01).close();
+    AtomicInteger sessions = new AtomicInteger();
+    try (ReadOnlyBloomFilter<String> early = MappedBloomFilter.openReadOnly(path, Keys.STRING)) {
+      Threads.race(
+          2,
+          thread -> {
+            for (int done; (done = sessions.get()) < 30; ) {
+              if (thread == 0) {
+                try (MappedBloomFilter<String> writer = MappedBloomFilter.open(path, Keys.STRING)) {
+                  writer.addAll(keys("in", done + 1));
+                } finally {
+                  sessions.incrementAndGet();
+                }
+              } else {
+                try (ReadOnlyBloomFilter<String> late =
+                    MappedBloomFilter.openReadOnly(path, Keys.STRING)) {
+                  assertThat(hits(late, keys("in", done))).isEqualTo(done);
+                  assertThat(hits(early, keys("in", done))).isEqualTo(done);
+                }
+              }
+            }
+          });
+    }
+  }
+
+  @Test
+  void aReaderVerifiesAFileThatWasCopiedOverItsOwn() throws IOException {
+    BloomFilter<String> filter = BloomFilter.create(Keys.STRING, 1_000, 1e-6);
+    filter.save(path);
+    try (ReadOnlyBloomFilter<String> reader = MappedBloomFilter.openReadOnly(path, Keys.STRING)) {
+      filter.add("a");
+      Files.write(path, bytesOf(filter));
+      assertThat(reader.mightContain("a")).isTrue();
+
+      filter.add("b");
+      byte[] damaged = bytesOf(filter);
+      damaged[damaged.length - 10] ^= 1;
+      Files.write(path, damaged);
+      assertThatThrownBy(() -> reader.mightContain("b")).hasMessageContaining("overwritten");
+    }
   }
 
   @Test

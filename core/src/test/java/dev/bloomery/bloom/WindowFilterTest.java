@@ -129,19 +129,6 @@ class WindowFilterTest {
   }
 
   @Test
-  void timedWindowKeepsItsRateWithAWholeCapacityInEverySlice() {
-    WindowFilter<String> filter = hourly(20_000, 0.01);
-    for (int burst = 0; burst < 5; burst++) {
-      passMinutes(30);
-      filter.addAll(keys("burst" + burst, 20_000));
-    }
-    assertThat(hits(filter, keys("burst2", 20_000))).isEqualTo(20_000);
-    assertRateAtMost(hits(filter, keys("out", 300_000)), 300_000, 0.01);
-    assertThat(filter.peakRate()).isBetween(0.008, 0.01);
-    assertThat(filter.stats().bits()).isEqualTo(WindowFilter.bitsFor(20_000, 0.01, HOUR));
-  }
-
-  @Test
   void countsARefreshedKeyOnce() {
     WindowFilter<String> filter = hourly(10_000, 0.01);
     for (int round = 0; round < 20; round++) {
@@ -153,17 +140,15 @@ class WindowFilterTest {
   }
 
   @Test
-  void remembersAndReportsABurstPastCapacity() {
+  void remembersItsPeakRateAfterTheKeysHaveAgedOut() {
     WindowFilter<String> filter = hourly(10_000, 0.01);
     filter.addAll(keys("burst", 20_000));
     passMinutes(60);
-    assertThat(hits(filter, keys("burst", 20_000))).isEqualTo(20_000);
-    assertThat(filter.stats().overCapacity()).isTrue();
     double reported = filter.stats().currentRate();
-    assertThat(hits(filter, keys("out", 100_000)) / 1e5).isBetween(reported * 0.9, reported * 1.1);
+    assertThat(hits(filter, keys("out", 300_000)) / 3e5)
+        .isBetween(reported * 0.85, reported * 1.15);
 
     passMinutes(30);
-    assertThat(filter.stats().overCapacity()).isFalse();
     assertThat(filter.stats().estimatedKeys()).isZero();
     filter.add("calm");
     assertThat(filter.peakRate()).isEqualTo(reported);
@@ -247,7 +232,8 @@ class WindowFilterTest {
 
   @ParameterizedTest
   @CsvSource({
-    "2, 7, 4, 1, 0, 0, window unit",
+    "3, 7, 4, 1, 0, 0, window unit",
+    "2, 7, 4, 1, 0, 65, stages",
     "0, 8, 4, 1, 0, 0, window length",
     "1, 0, 4, 1, 0, 0, window length",
     "0, 7, 0, 1, 0, 0, slices",

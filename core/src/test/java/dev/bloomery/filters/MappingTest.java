@@ -12,11 +12,13 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.bloomery.Ability;
 import dev.bloomery.AddableFilter;
 import dev.bloomery.CountView;
+import dev.bloomery.FilterFormatException;
 import dev.bloomery.FilterKind;
 import dev.bloomery.Keys;
 import dev.bloomery.MappedFilter;
 import dev.bloomery.NativeFilter;
 import dev.bloomery.StorableFilter;
+import dev.bloomery.Verification;
 import dev.bloomery.bitmap.Bitmap;
 import dev.bloomery.bloom.BloomFilter;
 import dev.bloomery.bloom.BloomView;
@@ -84,6 +86,21 @@ class MappingTest {
 
     mapped.close();
     assertThatIllegalStateException().isThrownBy(() -> mapped.mightContain(1L));
+  }
+
+  @ParameterizedTest
+  @MethodSource("mappable")
+  void refusesADamagedFileUnlessToldNotToVerify(FilterVariant variant) throws IOException {
+    byte[] bytes = bytesOf(filled(variant));
+    bytes[bytes.length / 2] ^= 1;
+    Path path = Files.write(folder.resolve("filter"), bytes);
+    assertThatThrownBy(() -> Filters.map(path, Keys.LONG))
+        .isInstanceOf(FilterFormatException.class)
+        .hasMessage(path + ": the filter is damaged: its data fails the checksum");
+    assertThatThrownBy(() -> Filters.map(path)).isInstanceOf(FilterFormatException.class);
+    try (MappedFilter<Long> mapped = Filters.map(path, Keys.LONG, Verification.HEADER_ONLY)) {
+      assertThat(hits(mapped, MEMBERS)).isGreaterThan(900);
+    }
   }
 
   @Test

@@ -22,26 +22,50 @@ public final class Sieve {
     outcomes = new boolean[absent.length];
   }
 
-  /** Takes hashes from the start of a range, and keeps those absent from the first filters. */
-  public void sift(long[] hashes, int from, int to, BloomBits[] filters, int filterCount) {
+  /** Takes as many hashes from the start of a range as there is room for, and keeps them all. */
+  public void take(long[] hashes, int from, int to) {
     this.from = from;
     taken = Math.min(absent.length, to - from);
     left = taken;
     System.arraycopy(hashes, from, absent, 0, taken);
-    Arrays.setAll(places, i -> from + i);
-    for (int filter = filterCount - 1; filter >= 0 && left > 0; filter--) {
-      filters[filter].containsEach(run.load(absent, 0, left), outcomes, 0);
-      int kept = 0;
-      for (int i = 0; i < left; i++) {
-        absent[kept] = absent[i];
-        places[kept] = places[i];
-        kept += outcomes[i] ? 0 : 1;
-      }
-      left = kept;
+    for (int i = 0; i < taken; i++) {
+      places[i] = from + i;
     }
   }
 
-  /** Returns how many hashes the last sifting took. */
+  /** Keeps only the keys that a filter lacks, and returns their number. */
+  public int keepAbsent(BloomBits filter) {
+    if (left > 0) {
+      filter.containsEach(run.load(absent, 0, left), outcomes, 0);
+    }
+    return keep(false);
+  }
+
+  /** Keeps only the keys that the first few filters all lack, asking the last of them first. */
+  public void keepAbsent(BloomBits[] filters, int count) {
+    for (int i = count - 1; i >= 0; i--) {
+      keepAbsent(filters[i]);
+    }
+  }
+
+  /** Adds the keys to a filter, keeps only those that it lacked, and returns their number. */
+  public int keepAdded(BloomBits filter) {
+    filter.addEach(run.load(absent, 0, left), outcomes, 0);
+    return keep(true);
+  }
+
+  private int keep(boolean outcome) {
+    int kept = 0;
+    for (int i = 0; i < left; i++) {
+      absent[kept] = absent[i];
+      places[kept] = places[i];
+      kept += outcomes[i] == outcome ? 1 : 0;
+    }
+    left = kept;
+    return kept;
+  }
+
+  /** Returns how many hashes were last taken. */
   public int taken() {
     return taken;
   }
@@ -54,33 +78,13 @@ public final class Sieve {
     }
   }
 
-  /** Adds the absent keys to a filter, answers true for those it lacked, and counts them. */
-  public int addAbsent(BloomBits filter, boolean[] answers) {
-    filter.addEach(run.load(absent, 0, left), outcomes, 0);
-    Arrays.fill(answers, from, from + taken, false);
-    int added = 0;
-    for (int i = 0; i < left; i++) {
-      answers[places[i]] = outcomes[i];
-      added += outcomes[i] ? 1 : 0;
-    }
-    return added;
-  }
-
-  /** Adds every key that was taken to a filter, and answers true for the absent ones it lacked. */
-  public void addTaken(long[] hashes, BloomBits filter, boolean[] answers) {
-    answerAbsent(answers, true);
-    filter.addEach(run.load(hashes, from, from + taken), outcomes, 0);
-    for (int i = 0; i < taken; i++) {
-      answers[from + i] &= outcomes[i];
-    }
-  }
-
   /** Looks up a range of hashes in several filters, the last one first. */
   public static void containsEach(
       BloomBits[] filters, long[] hashes, int from, int to, boolean[] answers) {
     Sieve sieve = new Sieve(to - from);
     for (int at = from; at < to; at += sieve.taken) {
-      sieve.sift(hashes, at, to, filters, filters.length);
+      sieve.take(hashes, at, to);
+      sieve.keepAbsent(filters, filters.length);
       sieve.answerAbsent(answers, false);
     }
   }

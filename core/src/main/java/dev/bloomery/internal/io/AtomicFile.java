@@ -2,28 +2,20 @@ package dev.bloomery.internal.io;
 
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
-import static java.nio.file.StandardOpenOption.CREATE_NEW;
 import static java.nio.file.StandardOpenOption.WRITE;
 
-import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
-import java.util.Set;
 
 /** Replaces a file so that a crash at any moment leaves the whole old one or the whole new one. */
 public final class AtomicFile {
   // Enough for another save to finish, while a mapped writer is still reported soon.
   private static final Duration PATIENCE = Duration.ofSeconds(2);
-
-  // This only gathers the fields of a header: payloads come in larger pieces, which pass it by.
-  private static final int BUFFER_BYTES = 512;
 
   /** The bytes of a file. */
   public interface Content {
@@ -46,11 +38,9 @@ public final class AtomicFile {
       Path target = hold.target();
       Path temporary = new Target(target).saving();
       Files.deleteIfExists(temporary);
-      try (FileChannel file = create(temporary, target)) {
-        OutputStream out = new BufferedOutputStream(Channels.newOutputStream(file), BUFFER_BYTES);
-        content.writeTo(out);
-        out.flush();
-        rename(file, temporary, target);
+      try (NewFile file = new NewFile(temporary, target)) {
+        content.writeTo(file);
+        rename(file.finish(), temporary, target);
       } catch (IOException failure) {
         throw naming(path, failure);
       } finally {
@@ -70,17 +60,6 @@ public final class AtomicFile {
         throw naming(path, failure);
       }
     }
-  }
-
-  /** The replacement of a file that may be private is private until it is whole. */
-  private static FileChannel create(Path temporary, Path target) throws IOException {
-    if (!Ownership.isPosix(target) || !Files.exists(target)) {
-      return FileChannel.open(temporary, CREATE_NEW, WRITE);
-    }
-    return FileChannel.open(
-        temporary,
-        Set.of(CREATE_NEW, WRITE),
-        PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
   }
 
   private static void rename(FileChannel file, Path temporary, Path target) throws IOException {

@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import java.nio.file.attribute.PosixFileAttributeView;
 import java.nio.file.attribute.PosixFileAttributes;
 import java.nio.file.attribute.PosixFilePermission;
+import java.util.HashSet;
 import java.util.Set;
 
 /**
@@ -24,14 +25,21 @@ final class Ownership {
     return path.getFileSystem().supportedFileAttributeViews().contains("posix");
   }
 
-  /** Gives a replacement the owner, group and mode of its target, if there is one yet. */
+  /**
+   * Gives a replacement the owner, group and mode of its target, if there is one yet. A private
+   * seed does not take the mode of a file that had no secret to keep.
+   */
   static void inherit(Path replacement, Path target) throws IOException {
     if (!isPosix(target) || !Files.isRegularFile(target, NOFOLLOW_LINKS)) {
       return;
     }
     PosixFileAttributes old = view(target).readAttributes();
     boolean kept = giveAway(replacement, old);
-    view(replacement).setPermissions(old.permissions());
+    Set<PosixFilePermission> mode = new HashSet<>(old.permissions());
+    if (PrivateSeed.isIn(replacement) && !PrivateSeed.isIn(target)) {
+      mode.retainAll(Set.of(OWNER_READ, OWNER_WRITE));
+    }
+    view(replacement).setPermissions(mode);
     if (!kept) {
       System.getLogger("dev.bloomery")
           .log(

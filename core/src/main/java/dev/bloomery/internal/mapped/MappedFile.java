@@ -3,6 +3,7 @@ package dev.bloomery.internal.mapped;
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
 
 import dev.bloomery.FilterFormatException;
+import dev.bloomery.Verification;
 import dev.bloomery.internal.format.Damage;
 import dev.bloomery.internal.format.Envelope;
 import dev.bloomery.internal.format.Header;
@@ -17,6 +18,7 @@ import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel.MapMode;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,9 +30,12 @@ import org.jspecify.annotations.Nullable;
  * The file stays open, because its path may come to mean another file, or none.
  */
 public final class MappedFile implements Closeable {
+  private static final int BUFFER_BYTES = 1 << 16;
+
   private final Path path;
   private final RandomAccessFile file;
   private final MapMode mode;
+  private final Verification verification;
   private final Header header;
   private final MappedWords words;
   private final ByteBuffer headerChecksum;
@@ -42,7 +47,9 @@ public final class MappedFile implements Closeable {
   private volatile boolean overwritten;
   private boolean allowsWriter;
 
-  private MappedFile(Path path, RandomAccessFile file, MapMode mode) throws IOException {
+  private MappedFile(Path path, RandomAccessFile file, MapMode mode, Verification verification)
+      throws IOException {
+    this.verification = verification;
     this.path = path;
     this.file = file;
     this.mode = mode;
@@ -55,11 +62,11 @@ public final class MappedFile implements Closeable {
   }
 
   /** Maps a file for reading. {@link MappedWriter} maps one for writing. */
-  public static MappedFile forReading(Path path) throws IOException {
-    return open(path, MapMode.READ_ONLY);
+  public static MappedFile forReading(Path path, Verification verification) throws IOException {
+    return open(path, MapMode.READ_ONLY, verification);
   }
 
-  static MappedFile open(Path path, MapMode mode) throws IOException {
+  static MappedFile open(Path path, MapMode mode, Verification verification) throws IOException {
     if (!Files.isRegularFile(path) || !Files.isReadable(path)) {
       // This names what is wrong with the path, where opening it to write would create a file.
       Envelope.readHeader(path);
@@ -67,7 +74,7 @@ public final class MappedFile implements Closeable {
     RandomAccessFile file =
         new RandomAccessFile(path.toFile(), mode == MapMode.READ_ONLY ? "r" : "rw");
     try {
-      return new MappedFile(path, file, mode);
+      return new MappedFile(path, file, mode, verification);
     } catch (IOException | RuntimeException failure) {
       file.close();
       if (failure instanceof FilterFormatException fault) {
@@ -87,10 +94,14 @@ public final class MappedFile implements Closeable {
     return header;
   }
 
-  /** Stands a filter on the payload, or closes the file and says why not. */
+  /** Stands a filter on the payload and verifies that, or closes the file and says why not. */
   public <F> F read(Envelope.Reader<F> reader) throws IOException {
     try {
-      return Envelope.read(header, new MappedPayload(this), reader);
+      F filter = Envelope.read(header, new MappedPayload(this), reader);
+      if (verification == Verification.WHOLE_FILE) {
+        verifyPayload();
+      }
+      return filter;
     } catch (IOException | RuntimeException failure) {
       close();
       if (failure instanceof FilterFormatException fault) {
@@ -130,7 +141,7 @@ public final class MappedFile implements Closeable {
     try {
       if (!overwritten && file.length() == header.fileBytes()) {
         long now = checksums();
-        if (now == trusted || mayBeAWritersWork((int) now)) {
+        if (now == trusted || (mayBeAWritersWork((int) now) && staysSound(now))) {
           trusted = now;
           return;
         }
@@ -140,6 +151,32 @@ public final class MappedFile implements Closeable {
     } catch (InternalError fault) {
       throw overwritten(fault);
     }
+  }
+
+  /**
+   * Reads the payload, and refuses it if it fails its checksum. A stale checksum shows nothing, but
+   * the writer who made it stale had verified the payload before.
+   */
+  synchronized void verifyPayload() throws IOException {
+    try {
+      if (!isSound(trusted)) {
+        throw Damage.checksum();
+      }
+    } catch (InternalError fault) {
+      throw overwritten(fault);
+    }
+    check();
+  }
+
+  /** Reads the file and not the mapping, on which the JVM's CRC code crashes after a truncation. */
+  int computePayloadChecksum() throws IOException {
+    CRC32C crc = new CRC32C();
+    InputStream in = streamFrom(header.length());
+    byte[] buffer = new byte[BUFFER_BYTES];
+    for (long left = header.summary().payloadBytes(); left > 0; left -= buffer.length) {
+      crc.update(buffer, 0, in.readNBytes(buffer, 0, (int) Math.min(left, buffer.length)));
+    }
+    return (int) crc.getValue();
   }
 
   /** Changes the header or the last checksum, durably. */
@@ -219,6 +256,28 @@ public final class MappedFile implements Closeable {
   private long checksums() {
     return (long) payloadChecksum.getInt(0) << 32
         | Integer.toUnsignedLong(headerChecksum.getInt(0));
+  }
+
+  /**
+   * Returns false if the payload is known to fail these checksums. A change while it is read, as by
+   * a writer who starts meanwhile, is left for the next {@link #check} to judge.
+   */
+  private boolean isSound(long checksums) throws IOException {
+    return isStale(checksums)
+        || computePayloadChecksum() == (int) (checksums >>> 32)
+        || checksums() != checksums;
+  }
+
+  /**
+   * A new payload under the same header is either a writer's whole session or a copy made over the
+   * file. Unless the writer was seen at work, it is verified as the first one was.
+   */
+  private boolean staysSound(long now) throws IOException {
+    return verification == Verification.HEADER_ONLY || isStale(trusted) || isSound(now);
+  }
+
+  private boolean isStale(long checksums) {
+    return (int) checksums == header.checksumIf(true);
   }
 
   /** A writer sets and clears the stale flag, and renews the payload's checksum. */

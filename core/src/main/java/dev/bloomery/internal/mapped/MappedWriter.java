@@ -2,6 +2,8 @@ package dev.bloomery.internal.mapped;
 
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
 
+import dev.bloomery.FilterFormatException;
+import dev.bloomery.Verification;
 import dev.bloomery.internal.format.Damage;
 import dev.bloomery.internal.format.Envelope;
 import dev.bloomery.internal.format.Header;
@@ -11,7 +13,6 @@ import dev.bloomery.internal.io.AtomicFile;
 import dev.bloomery.internal.io.WriterLock;
 import java.io.Closeable;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel.MapMode;
@@ -19,35 +20,40 @@ import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.Arrays;
-import java.util.zip.CRC32C;
 
 /**
  * Changes a {@link MappedFile} under its lock. Meanwhile a flag in the header tells readers that
  * the payload's checksum is stale.
  */
 public final class MappedWriter implements Closeable {
-  private static final int BUFFER_BYTES = 1 << 16;
-
   private final WriterLock lock;
   private final MappedFile file;
+
+  /** Whether the payload is known to be sound once it is open. */
+  private final boolean verified;
 
   /** Whether the stale flag is ours. */
   private volatile boolean changing;
 
-  private MappedWriter(WriterLock lock, MappedFile file) {
+  private MappedWriter(WriterLock lock, MappedFile file, boolean verified) {
+    this.verified = verified;
     this.lock = lock;
     this.file = file;
   }
 
   /** Locks a file, and maps it for reading and writing. */
-  public static MappedWriter open(Path path) throws IOException {
+  public static MappedWriter open(Path path, Verification verification) throws IOException {
+    return open(path, verification, verification == Verification.WHOLE_FILE);
+  }
+
+  private static MappedWriter open(Path path, Verification verification, boolean verified)
+      throws IOException {
     WriterLock lock = WriterLock.acquire(path, Duration.ZERO);
     try {
-      MappedFile file = MappedFile.open(path, MapMode.READ_WRITE);
+      MappedFile file = MappedFile.open(path, MapMode.READ_WRITE, verification);
       // A save over this path, even by this thread, would leave the mapping on a deleted file.
       lock.makeExclusive();
-      return new MappedWriter(lock, file);
+      return new MappedWriter(lock, file, verified);
     } catch (IOException | RuntimeException failure) {
       lock.close();
       throw failure;
@@ -68,7 +74,7 @@ public final class MappedWriter implements Closeable {
       AtomicFile.replace(
           path,
           out -> Envelope.write(out, spec, shape, bytes, payload -> putZeros(payload, bytes)));
-      return open(path);
+      return open(path, Verification.HEADER_ONLY, true);
     }
   }
 
@@ -87,7 +93,7 @@ public final class MappedWriter implements Closeable {
     return file;
   }
 
-  /** Comes before each change. The first checks the payload, and marks its checksum stale. */
+  /** Comes before each change. The first marks the payload's checksum stale. */
   public void beforeChange() {
     if (!changing) {
       try {
@@ -124,30 +130,24 @@ public final class MappedWriter implements Closeable {
 
   private synchronized void beginChanges() throws IOException {
     if (!changing) {
-      Header header = file.header();
-      byte[] stored = file.streamFrom(header.fileBytes() - Integer.BYTES).readAllBytes();
       // No new checksum may ever cover old damage.
-      if (!header.summary().checksumStale() && !Arrays.equals(stored, checksum())) {
-        file.check();
-        throw Damage.in(file.path(), Damage.checksum());
+      if (!verified) {
+        try {
+          file.verifyPayload();
+        } catch (FilterFormatException damage) {
+          throw Damage.in(file.path(), damage);
+        }
       }
       // The flag and the header's checksum share a disk sector, so they change together.
-      file.write(0, header.prefix(true));
+      file.write(0, file.header().prefix(true));
       changing = true;
     }
   }
 
-  /** Reads the file and not the mapping, on which the JVM's CRC code crashes after a truncation. */
   private byte[] checksum() throws IOException {
-    CRC32C crc = new CRC32C();
-    InputStream in = file.streamFrom(file.header().length());
-    byte[] buffer = new byte[BUFFER_BYTES];
-    for (long left = file.header().summary().payloadBytes(); left > 0; left -= buffer.length) {
-      crc.update(buffer, 0, in.readNBytes(buffer, 0, (int) Math.min(left, buffer.length)));
-    }
     return ByteBuffer.allocate(Integer.BYTES)
         .order(LITTLE_ENDIAN)
-        .putInt((int) crc.getValue())
+        .putInt(file.computePayloadChecksum())
         .array();
   }
 

@@ -85,7 +85,8 @@ public record Growth(Schedule schedule, long firstCapacity, double rate) {
     return Math.min(0.6 * rate, Limits.hashFloor((double) Limits.MAX_CAPACITY));
   }
 
-  private static long mostKeys(double rate) {
+  /** Returns the most keys that 64-bit hashes allow a scalable filter of some rate. */
+  public static long mostKeys(double rate) {
     return (long) (reserve(rate) / Limits.hashFloor(1));
   }
 }

@@ -8,11 +8,11 @@ import dev.bloomery.internal.bloom.Sieve;
 import dev.bloomery.internal.format.Envelope;
 import dev.bloomery.internal.format.Header;
 import dev.bloomery.internal.format.Payload;
+import dev.bloomery.internal.format.PayloadWriter;
 import dev.bloomery.internal.format.Spec;
 import dev.bloomery.internal.math.Limits;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 
@@ -50,6 +50,12 @@ public final class Stages {
     long[] shape = header.shape(count * Shape.LENGTH + (scheduled ? 1 : 0));
     Growth.Schedule schedule = Growth.Schedule.of(scheduled ? shape[shape.length - 1] : 0);
     Growth growth = new Growth(schedule, spec.capacity(), spec.rate());
+    return read(growth, shape, payload);
+  }
+
+  /** Stands on the words of stages whose shapes follow each other in an array. */
+  public static Stages read(Growth growth, long[] shape, Payload payload) throws IOException {
+    int count = shape.length / Shape.LENGTH;
     // Stages past the end of the schedule have a capacity of 0.
     long last = Limits.checkCapacity(growth.capacity(count - 1));
     BloomBits[] chain = new BloomBits[count];
@@ -125,10 +131,28 @@ public final class Stages {
       answers[from] = add(hashes[from]);
       return 1;
     }
-    BloomBits[] stages = chain;
-    sieve.sift(hashes, from, (int) Math.min(to, from + room), stages, stages.length - 1);
-    room -= sieve.addAbsent(stages[stages.length - 1], answers);
+    sieve.take(hashes, from, (int) Math.min(to, from + room));
+    addRun(sieve);
+    sieve.answerAbsent(answers, true);
     return sieve.taken();
+  }
+
+  /** Adds a sieve's keys, at most {@link #room} of them. It keeps those that looked absent. */
+  public synchronized void addRun(Sieve sieve) {
+    BloomBits[] stages = chain;
+    sieve.keepAbsent(stages, stages.length - 1);
+    room -= sieve.keepAdded(stages[stages.length - 1]);
+  }
+
+  /** Returns how many new keys fit before the next stage opens. */
+  public synchronized long room() {
+    return room;
+  }
+
+  /** Drops the keys that look present from a sieve. */
+  public void sift(Sieve sieve) {
+    BloomBits[] stages = chain;
+    sieve.keepAbsent(stages, stages.length);
   }
 
   private void grow() {
@@ -182,25 +206,39 @@ public final class Stages {
 
   /** Writes the filter's file, while adds go on. */
   public void write(OutputStream out, Spec<?> spec) throws IOException {
-    BloomBits[] stages = chain;
-    List<Shape> shapes = new ArrayList<>();
-    long bytes = Long.BYTES;
-    for (BloomBits stage : stages) {
-      shapes.add(stage.shape());
-      bytes += stage.shape().bytes();
+    Snapshot saved = snapshot();
+    Envelope.write(out, spec, saved.shape(), saved.bytes(), saved::write);
+  }
+
+  /** Returns the stages that there are now, to be written. */
+  public Snapshot snapshot() {
+    return new Snapshot();
+  }
+
+  /** A fixed list of stages, whose size is known although adds go on. */
+  public final class Snapshot {
+    private final BloomBits[] stages = chain;
+
+    private Snapshot() {}
+
+    /** Returns the stages' shapes as they are stored. */
+    public long[] shape() {
+      return shapeOf(growth.schedule(), Arrays.stream(stages).map(BloomBits::shape).toList());
     }
-    Envelope.write(
-        out,
-        spec,
-        shapeOf(growth.schedule(), shapes),
-        bytes,
-        payload -> {
-          for (BloomBits stage : stages) {
-            stage.write(payload);
-          }
-          // The count comes last, so that it covers keys that were added during the save.
-          payload.putLong(growth.capacity(stages.length - 1) - roomIn(stages));
-        });
+
+    /** Returns how many bytes {@link #write} writes. */
+    public long bytes() {
+      return Arrays.stream(stages).mapToLong(stage -> stage.shape().bytes()).sum() + Long.BYTES;
+    }
+
+    /** Writes each stage's words, and the number of keys in the last. */
+    public void write(PayloadWriter payload) throws IOException {
+      for (BloomBits stage : stages) {
+        stage.write(payload);
+      }
+      // The count comes last, so that it covers keys that were added during the save.
+      payload.putLong(growth.capacity(stages.length - 1) - roomIn(stages));
+    }
   }
 
   /** Returns the room in the last of some stages, which is none if others have followed them. */

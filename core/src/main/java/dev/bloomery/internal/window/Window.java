@@ -1,5 +1,6 @@
 package dev.bloomery.internal.window;
 
+import dev.bloomery.FilterFullException;
 import dev.bloomery.FilterStats;
 import dev.bloomery.internal.bloom.Sieve;
 import dev.bloomery.internal.format.Envelope;
@@ -7,6 +8,7 @@ import dev.bloomery.internal.format.Header;
 import dev.bloomery.internal.format.Payload;
 import dev.bloomery.internal.format.Spec;
 import dev.bloomery.internal.math.Limits;
+import dev.bloomery.internal.scalable.Stages;
 import dev.bloomery.internal.storage.HeapWords;
 import dev.bloomery.internal.storage.Words;
 import java.io.IOException;
@@ -18,12 +20,17 @@ import java.util.concurrent.atomic.AtomicLong;
  * Bloom filters that take turns, so that keys age out. With two generations this is Yoon, "Aging
  * Bloom Filter with Two Active Buffers for Dynamic Sets" (IEEE TKDE 22(1), 2010); more of them make
  * keys linger less. Lookups take no lock, and adds share one.
+ *
+ * <p>A slice of a timed window that gets more keys than planned puts the rest in a scalable filter,
+ * which expires with it. {@link Headroom} says when, and why the rate still holds.
  */
 public final class Window {
   private final WindowPlan plan;
   private final long capacity;
   private final double rate;
   private final InstantSource clock;
+  private final WindowStats stats;
+  private final Headroom headroom;
   private volatile WindowRing ring;
 
   /** The ticks of a counted window; a timed one leaves it at zero. */
@@ -43,6 +50,8 @@ public final class Window {
     this.capacity = capacity;
     this.rate = rate;
     this.clock = clock;
+    this.stats = new WindowStats(plan, capacity, rate);
+    this.headroom = new Headroom(capacity, rate);
     this.ring = ring;
     this.adds = new AtomicLong(adds);
   }
@@ -59,8 +68,8 @@ public final class Window {
   public static Window read(Spec<?> spec, Header header, Payload payload, InstantSource clock)
       throws IOException {
     long[] shape = header.shape(WindowPlan.SHAPE_LENGTH);
-    WindowPlan plan = WindowPlan.fromShape(shape, spec.capacity(), spec.rate());
-    WindowRing ring = WindowRing.read(plan, payload);
+    WindowPlan plan = WindowPlan.ofFile(shape, spec.capacity(), spec.rate());
+    WindowRing ring = StoredRing.read(spec, plan, shape[0] == WindowPlan.GROWN, payload);
     long adds =
         plan.timed()
             ? Limits.checkRange("add count", payload.getLong(), 0, 0)
@@ -82,49 +91,49 @@ public final class Window {
   public boolean contains(long hash) {
     // The time comes first: an old ring, judged by a later time, could lack a key's refresh.
     long now = now();
-    return ring.contains(hash, now);
+    return ringAt(now).contains(hash, now);
   }
 
   /** Looks up a range of hashes. */
   public void containsEach(long[] hashes, int from, int to, boolean[] answers) {
     long now = now();
-    ring.containsEach(hashes, from, to, answers, now);
+    ringAt(now).containsEach(hashes, from, to, answers, now);
   }
 
   /** Adds or refreshes a hash, and returns whether it looked absent. */
   public synchronized boolean add(long hash) {
-    boolean absent = turned().add(hash);
-    count(1);
-    return absent;
+    turn();
+    return addToNewest(hash);
   }
 
   /** Adds a range of hashes in order. */
   public void addEach(long[] hashes, int from, int to, boolean[] answers) {
     Sieve sieve = new Sieve(to - from);
-    for (int at = from; at < to; at += sieve.taken()) {
-      synchronized (this) {
-        WindowRing current = turned();
-        int stop = plan.timed() ? to : (int) Math.min(to, at + current.end() - adds.get());
-        current.addRun(sieve, hashes, at, stop, answers);
-        count(sieve.taken());
+    int at = from;
+    try {
+      while (at < to) {
+        at += addRun(sieve, hashes, at, to, answers);
       }
+    } catch (FilterFullException full) {
+      throw full.after(at - from);
     }
   }
 
   /** Describes the keys that are remembered now, lingering ones included. */
   public FilterStats stats() {
     long now = now();
-    return ring.stats(capacity, rate, now);
+    return stats.of(ringAt(now).live(now));
   }
 
   /** Returns the highest rate since the window was made, read or cleared. */
   public synchronized double peakRate() {
-    return Math.max(earlierPeak, ring.peakRate(capacity, rate));
+    return Math.max(earlierPeak, stats.rateOf(ring.slices()));
   }
 
   /** Drops every generation. */
   public synchronized void clear() {
     ring = WindowRing.startingAt(plan, now());
+    headroom.reset();
     earlierPeak = 0;
   }
 
@@ -136,20 +145,25 @@ public final class Window {
   /** Writes the filter's file, while adds go on. */
   public void write(OutputStream out, Spec<?> spec) throws IOException {
     long addsBefore;
-    WindowRing saved;
+    WindowRing current;
     synchronized (this) {
       addsBefore = adds.get();
-      saved = ring;
+      current = ringAt(now());
+    }
+    StoredRing saved = new StoredRing(current);
+    long[] shape = plan.shape();
+    if (saved.grown()) {
+      shape[0] = WindowPlan.GROWN;
     }
     Envelope.write(
         out,
         spec,
-        plan.shape(),
-        saved.payloadBytes() + Long.BYTES,
+        shape,
+        saved.bytes() + Long.BYTES,
         payload -> {
           saved.write(payload);
           // Adds made meanwhile may be in the copy: they use up its room, but expire nothing.
-          long counted = Math.max(addsBefore, Math.min(adds.get(), saved.end() - 1));
+          long counted = Math.max(addsBefore, Math.min(adds.get(), current.end() - 1));
           payload.putLong(plan.timed() ? 0 : counted);
         });
   }
@@ -158,17 +172,84 @@ public final class Window {
     return plan.timed() ? clock.millis() : adds.get();
   }
 
-  /** Returns a ring whose newest generation takes this tick's adds. The caller holds the lock. */
-  private WindowRing turned() {
+  /** Adds as many keys as the newest slice surely has room for, and returns their number. */
+  private synchronized int addRun(Sieve sieve, long[] hashes, int from, int to, boolean[] answers) {
+    turn();
+    long room = room();
+    if (room == 0) {
+      answers[from] = addToNewest(hashes[from]);
+      return 1;
+    }
+    sieve.take(hashes, from, (int) Math.min(to, from + room));
+    ring.addRun(sieve, headroom);
+    sieve.answerAbsent(answers, true);
+    count(sieve.taken());
+    return sieve.taken();
+  }
+
+  private boolean addToNewest(long hash) {
+    Slice newest = ring.newest();
+    if (plan.timed()
+        && headroom.keys() == 0
+        && newest.overflow() == null
+        && !newest.generation().contains(hash)) {
+      makeRoom();
+    }
+    boolean absent = ring.add(hash, headroom);
+    count(1);
+    return absent;
+  }
+
+  /** Returns how many adds the newest slice takes before it must be looked at again. */
+  private long room() {
+    if (!plan.timed()) {
+      return ring.end() - adds.get();
+    }
+    Stages overflow = ring.newest().overflow();
+    return overflow == null ? headroom.keys() : overflow.room();
+  }
+
+  /** Measures the newest generation, and grows if it is full. */
+  private void makeRoom() {
+    headroom.measure(
+        stats.ofGeneration(ring.newest()).estimatedKeys(),
+        stats.keysInGenerations(ring.newestPair()));
+    if (headroom.keys() == 0) {
+      try {
+        ring = ring.grownBy(Stages.allocate(plan.overflow(capacity, rate)));
+      } catch (IllegalArgumentException tooLarge) {
+        throw new FilterFullException("the window cannot grow: " + tooLarge.getMessage());
+      }
+    }
+  }
+
+  /** Makes the newest slice the one that takes this tick's adds. The caller holds the lock. */
+  private void turn() {
     long now = now();
     if (now >= ring.end()) {
-      // Measuring reads every generation, and only a timed window can be overloaded.
-      if (plan.timed()) {
-        earlierPeak = peakRate();
+      replaceRing(ring.turnedTo(now));
+      headroom.reset();
+    }
+  }
+
+  /** Returns the ring without expired overflows, so that memory comes back even if nobody adds. */
+  private WindowRing ringAt(long now) {
+    if (ring.canShrink(now)) {
+      synchronized (this) {
+        if (ring.canShrink(now)) {
+          replaceRing(ring.shrunk(now));
+        }
       }
-      ring = ring.turnedTo(now);
     }
     return ring;
+  }
+
+  private void replaceRing(WindowRing next) {
+    // Measuring reads every generation, and only a timed window has bursts.
+    if (plan.timed()) {
+      earlierPeak = peakRate();
+    }
+    ring = next;
   }
 
   private void count(int keys) {

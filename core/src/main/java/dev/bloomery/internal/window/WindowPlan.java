@@ -3,6 +3,7 @@ package dev.bloomery.internal.window;
 import dev.bloomery.internal.bloom.Planner;
 import dev.bloomery.internal.bloom.Shape;
 import dev.bloomery.internal.math.Limits;
+import dev.bloomery.internal.scalable.Growth;
 import java.time.Duration;
 import java.util.Arrays;
 
@@ -25,6 +26,12 @@ public record WindowPlan(boolean timed, long ticks, int slices, Shape generation
   // A burst can put a whole window's keys in any slice, so each one costs a whole filter.
   private static final int TIMED_SLICES = 2;
 
+  /** The window unit, in a stored shape, of a timed window that has grown. */
+  static final int GROWN = 2;
+
+  /** Smaller stages would only add to the filters that every lookup asks. */
+  private static final int LEAST_OVERFLOW = 1024;
+
   private static final int MOST_SLICES = 64;
   private static final Duration SHORTEST = Duration.ofMillis(1);
   private static final Duration LONGEST = Duration.ofDays(36_500);
@@ -46,11 +53,23 @@ public record WindowPlan(boolean timed, long ticks, int slices, Shape generation
     return new WindowPlan(true, millisRoundedUp, TIMED_SLICES, generation);
   }
 
-  /** Rebuilds a stored plan, or refuses it. */
+  /** Rebuilds a stored plan for a home in which windows cannot grow, or refuses it. */
   public static WindowPlan fromShape(long[] shape, long capacity, double rate) {
+    if (shape[0] == GROWN) {
+      throw new IllegalArgumentException(
+          "this window has grown past its capacity of "
+              + capacity
+              + " keys, which a window in Redis cannot do; make one there with a larger capacity,"
+              + " or copy this one once the burst has aged out");
+    }
+    return ofFile(shape, capacity, rate);
+  }
+
+  /** Rebuilds the plan of a file, whose window may have grown, or refuses it. */
+  public static WindowPlan ofFile(long[] shape, long capacity, double rate) {
     Limits.checkCapacity(capacity);
     Limits.checkRate(rate);
-    boolean timed = Limits.checkCode("window unit", shape[0], 2) == 1;
+    boolean timed = Limits.checkCode("window unit", shape[0], GROWN + 1) != 0;
     long ticks =
         timed
             ? Limits.checkRange("window length", shape[1], 1, LONGEST.toMillis())
@@ -87,6 +106,17 @@ public record WindowPlan(boolean timed, long ticks, int slices, Shape generation
   /** Returns the size of all generations. */
   public long bits() {
     return (slices + 1) * generation.bits();
+  }
+
+  /** Plans what a slice grows by. All slices share a third of the rate: see {@link Headroom}. */
+  Growth overflow(long capacity, double rate) {
+    double share = rate / (3 * (slices + 1));
+    long first = Math.min(Math.max(capacity, LEAST_OVERFLOW), Growth.mostKeys(share));
+    if (first == 0) {
+      throw new IllegalArgumentException(
+          "with 64-bit hashes, a rate of " + rate + " allows no more keys");
+    }
+    return new Growth(first, share);
   }
 
   private static long step(boolean timed, long ticks, int slices) {

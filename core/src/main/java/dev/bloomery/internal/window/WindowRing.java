@@ -1,62 +1,100 @@
 package dev.bloomery.internal.window;
 
-import dev.bloomery.FilterStats;
 import dev.bloomery.internal.bloom.BloomBits;
-import dev.bloomery.internal.bloom.Shape;
 import dev.bloomery.internal.bloom.Sieve;
-import dev.bloomery.internal.format.Payload;
-import dev.bloomery.internal.format.PayloadWriter;
-import dev.bloomery.internal.math.Limits;
-import dev.bloomery.internal.math.Rates;
-import java.io.IOException;
+import dev.bloomery.internal.scalable.Stages;
 import java.util.Arrays;
+import java.util.List;
 
 /**
- * A window's generations, oldest first: one filter for each recent slice that had an add.
+ * A window's slices, oldest first: each recent one that had an add.
  *
  * <p>Turning makes a new ring with a new filter. Clearing and reusing the oldest would pull it from
  * under a save, or under a lookup that has just missed the key's refresh in the newest.
  */
 final class WindowRing {
-  /** Far beyond any real tick, and far from overflow. */
-  private static final long MOST_TICKS = 1L << 62;
-
   private final WindowPlan plan;
-  private final BloomBits[] generations;
-
-  /** For each generation, the tick at which its slice starts. */
-  private final long[] starts;
+  private final Slice[] slices;
 
   /** The ticks from a slice's start until its keys are forgotten. */
   private final long lifetime;
 
   private final long step;
 
-  private WindowRing(WindowPlan plan, BloomBits[] generations, long[] starts) {
+  /** The tick at which the oldest overflow expires. */
+  private final long shrinksAt;
+
+  /** Whether the slice just before the newest had an add. See {@link Headroom}. */
+  private final boolean paired;
+
+  WindowRing(WindowPlan plan, Slice... slices) {
     this.plan = plan;
-    this.generations = generations;
-    this.starts = starts;
+    this.slices = slices;
     this.step = plan.step();
     this.lifetime = (plan.slices() + 1) * step;
+    this.paired = slices.length > 1 && slices[slices.length - 2].start() == start() - step;
+    long expiry = Long.MAX_VALUE;
+    for (Slice slice : slices) {
+      if (slice.overflow() != null) {
+        expiry = Math.min(expiry, slice.start() + lifetime);
+      }
+    }
+    this.shrinksAt = expiry;
   }
 
   static WindowRing startingAt(WindowPlan plan, long now) {
-    return new WindowRing(plan, new BloomBits[0], new long[0]).turnedTo(now);
+    return new WindowRing(plan).turnedTo(now);
   }
 
-  /** Drops the expired generations, and opens one for the slice that holds this tick. */
+  /** Drops the expired slices, and opens the one that holds this tick. */
   WindowRing turnedTo(long now) {
-    int first = firstLive(now);
-    BloomBits[] kept = Arrays.copyOfRange(generations, first, generations.length + 1);
-    long[] keptStarts = Arrays.copyOfRange(starts, first, starts.length + 1);
-    kept[kept.length - 1] = BloomBits.allocate(plan.generation());
-    keptStarts[kept.length - 1] = now - Math.floorMod(now, step);
-    return new WindowRing(plan, kept, keptStarts);
+    Slice[] kept = Arrays.copyOfRange(slices, firstLive(now), slices.length + 1);
+    kept[kept.length - 1] =
+        new Slice(now - Math.floorMod(now, step), BloomBits.allocate(plan.generation()), null);
+    return new WindowRing(plan, kept);
+  }
+
+  /** Gives the newest slice an overflow, which takes its new keys from now on. */
+  WindowRing grownBy(Stages overflow) {
+    Slice[] grown = slices.clone();
+    grown[grown.length - 1] = newest().withOverflow(overflow);
+    return new WindowRing(plan, grown);
+  }
+
+  /** Returns whether an overflow has expired by this tick. */
+  boolean canShrink(long now) {
+    return now >= shrinksAt;
+  }
+
+  /** Drops the overflows that have expired. */
+  WindowRing shrunk(long now) {
+    Slice[] kept = slices.clone();
+    for (int i = firstLive(now) - 1; i >= 0; i--) {
+      kept[i] = kept[i].withOverflow(null);
+    }
+    return new WindowRing(plan, kept);
+  }
+
+  List<Slice> slices() {
+    return List.of(slices);
+  }
+
+  List<Slice> live(long now) {
+    return slices().subList(firstLive(now), slices.length);
+  }
+
+  Slice newest() {
+    return slices[slices.length - 1];
+  }
+
+  /** Returns the newest slice, after the one just before it if that had an add. */
+  List<Slice> newestPair() {
+    return slices().subList(slices.length - (paired ? 2 : 1), slices.length);
   }
 
   /** Returns the first tick of the newest slice. */
   long start() {
-    return starts[starts.length - 1];
+    return newest().start();
   }
 
   /** Returns the first tick past the newest slice. */
@@ -65,8 +103,8 @@ final class WindowRing {
   }
 
   boolean contains(long hash, long now) {
-    for (int i = generations.length - 1, first = firstLive(now); i >= first; i--) {
-      if (generations[i].contains(hash)) {
+    for (int i = slices.length - 1, first = firstLive(now); i >= first; i--) {
+      if (slices[i].contains(hash)) {
         return true;
       }
     }
@@ -74,104 +112,78 @@ final class WindowRing {
   }
 
   void containsEach(long[] hashes, int from, int to, boolean[] answers, long now) {
-    Sieve.containsEach(live(now), hashes, from, to, answers);
-  }
-
-  /** Puts a key in the newest generation, and returns whether all of them lacked it. */
-  boolean add(long hash) {
-    int newest = generations.length - 1;
-    boolean absent = generations[newest].add(hash);
-    for (int i = newest - 1; i >= 0 && absent; i--) {
-      absent = !generations[i].contains(hash);
+    Sieve sieve = new Sieve(to - from);
+    int first = firstLive(now);
+    for (int at = from; at < to; at += sieve.taken()) {
+      sieve.take(hashes, at, to);
+      for (int i = slices.length - 1; i >= first; i--) {
+        slices[i].sift(sieve);
+      }
+      sieve.answerAbsent(answers, false);
     }
-    return absent;
   }
 
-  /** Like {@link #add}, for as many hashes from the start of a range as the sieve takes. */
-  void addRun(Sieve sieve, long[] hashes, int from, int to, boolean[] answers) {
-    int newest = generations.length - 1;
-    sieve.sift(hashes, from, to, generations, newest);
-    sieve.addTaken(hashes, generations[newest], answers);
+  /** Puts a key in the newest slice, and returns whether all slices lacked it. */
+  boolean add(long hash, Headroom headroom) {
+    Slice newest = newest();
+    Stages overflow = newest.overflow();
+    int older = slices.length - 2;
+    if (overflow != null) {
+      return !newest.generation().contains(hash) && overflow.add(hash) && lacks(hash, older);
+    } else if (!newest.generation().add(hash)) {
+      return false;
+    } else if (!paired) {
+      headroom.use(1, 1);
+      return lacks(hash, older);
+    }
+    boolean newToPair = !slices[older].generation().contains(hash);
+    headroom.use(1, newToPair ? 1 : 0);
+    Stages olderOverflow = slices[older].overflow();
+    return newToPair
+        && (olderOverflow == null || !olderOverflow.contains(hash))
+        && lacks(hash, older - 1);
+  }
+
+  /** Like {@link #add}, for the keys in a sieve, which keeps those that all slices lacked. */
+  void addRun(Sieve sieve, Headroom headroom) {
+    Slice newest = newest();
+    Stages overflow = newest.overflow();
+    int older = slices.length - 2;
+    if (overflow != null) {
+      sieve.keepAbsent(newest.generation());
+      overflow.addRun(sieve);
+    } else {
+      int added = sieve.keepAdded(newest.generation());
+      headroom.use(added, paired ? sieve.keepAbsent(slices[older].generation()) : added);
+      if (paired) {
+        Stages olderOverflow = slices[older--].overflow();
+        if (olderOverflow != null) {
+          olderOverflow.sift(sieve);
+        }
+      }
+    }
+    for (int i = older; i >= 0; i--) {
+      slices[i].sift(sieve);
+    }
   }
 
   WindowRing copy() {
-    return new WindowRing(
-        plan, Arrays.stream(generations).map(BloomBits::copy).toArray(BloomBits[]::new), starts);
+    return new WindowRing(plan, Arrays.stream(slices).map(Slice::copy).toArray(Slice[]::new));
   }
 
-  /** Returns the rate while every generation was live: the highest that this ring has had. */
-  double peakRate(long capacity, double rate) {
-    return Math.min(
-        1,
-        Arrays.stream(generations).mapToDouble(g -> g.stats(capacity, rate).currentRate()).sum());
-  }
-
-  FilterStats stats(long capacity, double rate, long now) {
-    BloomBits[] live = live(now);
-    long keys = keysInUnion(live);
-    double fill = 0;
-    double currentRate = 0;
-    boolean burst = false;
-    for (BloomBits generation : live) {
-      FilterStats part =
-          generation.stats(plan.generationCapacity(capacity), rate / (plan.slices() + 1));
-      keys = Math.max(keys, part.estimatedKeys());
-      fill += part.fill() / (plan.slices() + 1);
-      currentRate += part.currentRate();
-      burst |= plan.timed() && part.overCapacity();
-    }
-    return new FilterStats(
-        capacity, rate, plan.bits(), Math.min(1, fill), keys, Math.min(1, currentRate), burst);
-  }
-
-  /** A refreshed key has the same bits in each generation, so their union counts it once. */
-  private long keysInUnion(BloomBits[] live) {
-    Shape shape = plan.generation();
-    long set = 0;
-    for (long i = 0, words = shape.words(); i < words; i++) {
-      long union = 0;
-      for (BloomBits generation : live) {
-        union |= generation.word(i);
+  /** Returns whether a key is missing from every slice up to an index. */
+  private boolean lacks(long hash, int last) {
+    for (int i = last; i >= 0; i--) {
+      if (slices[i].contains(hash)) {
+        return false;
       }
-      set += Long.bitCount(union);
     }
-    return Rates.estimateKeys(set, shape.bits(), shape.probes());
-  }
-
-  long payloadBytes() {
-    return Long.BYTES + generations.length * (Long.BYTES + plan.generation().bytes());
-  }
-
-  void write(PayloadWriter payload) throws IOException {
-    payload.putLong(generations.length);
-    payload.putLongs(starts);
-    for (BloomBits generation : generations) {
-      generation.write(payload);
-    }
-  }
-
-  static WindowRing read(WindowPlan plan, Payload payload) throws IOException {
-    int count = (int) Limits.checkRange("generations", payload.getLong(), 1, plan.slices() + 1);
-    long[] starts = payload.getLongs(count);
-    long step = plan.step();
-    long newest = Limits.checkRange("slice start", starts[count - 1], -MOST_TICKS, MOST_TICKS);
-    long earliest = newest - plan.slices() * step;
-    BloomBits[] generations = new BloomBits[count];
-    for (int i = 0; i < count; i++) {
-      Limits.checkRange("slice offset", Math.floorMod(starts[i], step), 0, 0);
-      earliest = Limits.checkRange("slice start", starts[i], earliest, newest) + step;
-      generations[i] = BloomBits.read(plan.generation(), payload);
-    }
-    return new WindowRing(plan, generations, starts);
-  }
-
-  private BloomBits[] live(long now) {
-    return Arrays.copyOfRange(generations, firstLive(now), generations.length);
+    return true;
   }
 
   private int firstLive(long now) {
     int first = 0;
-    while (first < starts.length && now >= starts[first] + lifetime) {
+    while (first < slices.length && now >= slices[first].start() + lifetime) {
       first++;
     }
     return first;
