@@ -36,7 +36,7 @@ final class ExactCheck {
     try (RowSpool rows = new RowSpool()) {
       input.read(format, Use.CHECK, batch -> rows.add(batch, number(batch), out.takes(false)));
       list.read(format, Use.LIST, this::confirm);
-      requireSameList(warnings);
+      requireSameList();
       rows.replay(listed::get, out);
     }
   }
@@ -58,27 +58,28 @@ final class ExactCheck {
     boolean[] passed = batch.lookUpKeys(filter);
     long[] hashes = batch.hashes(hashing);
     entries += batch.keys().size();
+    // The filter may have been built by a command that knew this row for a header.
+    boolean heading = batch.header() != null;
     for (int i = 0; i < batch.keys().size(); i++) {
       int key = i;
       int number = candidates.find(batch.keys(), key, hashes[key]);
       if (number != KeyTable.ABSENT) {
         listed.set(number);
-      } else if (!passed[key]) {
+      } else if (!passed[key] && !heading) {
         strangers.count(() -> batch.placeOfKey(key));
       }
     }
   }
 
-  /** The wrong list, or the wrong column of it, would turn true matches into clean misses. */
-  private void requireSameList(Consumer<String> warnings) throws InputException {
-    if (2 * strangers.total() > entries) {
+  /** An entry that the filter lacks would turn true matches into clean misses. */
+  private void requireSameList() throws InputException {
+    if (strangers.total() > 0) {
       throw new InputException(
-          "--exact",
-          "%s of the list's %s entries are not in the filter; give the list that it was built from,"
-                  .formatted(strangers.total(), entries)
-              + " with --exact-column or --exact-field if that is a table or JSON");
+          strangers.first(),
+          ("%s of the list's %s entries are not in the filter, so --exact would miss them; rebuild"
+                  + " the filter, or give the list that it was built from, with --exact-column or"
+                  + " --exact-field if that is a table or JSON")
+              .formatted(strangers.total(), entries));
     }
-    strangers.report(
-        warnings, "%s key%s of the --exact list cannot match, being absent from the filter");
   }
 }

@@ -5,6 +5,7 @@ import dev.bloomery.cli.input.source.Origin;
 import dev.bloomery.cli.input.source.Sources;
 import dev.bloomery.cli.keys.ListParser;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Consumer;
@@ -14,6 +15,8 @@ final class Findings {
   private final Use use;
   private final Map<Flaw, Tally> flaws = new HashMap<>();
   private final Tally doubtfulHeaders = new Tally();
+  private final Tally headersAsData = new Tally();
+  private List<String> lastDoubtful = List.of();
   private final Tally keylessFiles = new Tally();
   private long unappliedRules;
   private long keys;
@@ -39,6 +42,18 @@ final class Findings {
   /** Notes a row that was taken for a header only because it came first. */
   void doubtfulHeader(String place) {
     doubtfulHeaders.count(() -> place);
+  }
+
+  /** Notes a first row that was taken for data, though it may be a header. */
+  void headerAsData(String place) {
+    headersAsData.count(() -> place);
+  }
+
+  /** Notes a first row that may be a header, and returns whether the one before was the same. */
+  boolean repeats(List<String> cells) {
+    boolean same = cells.equals(lastDoubtful);
+    lastDoubtful = cells;
+    return same;
   }
 
   void unappliedRules(long count) {
@@ -89,6 +104,8 @@ final class Findings {
             warnings, "took %s row%s with a leading # for data; give --comments or --no-comments");
     doubtfulHeaders.report(
         warnings, "took %s row%s for a header and not a key; give --header or --no-header");
+    headersAsData.report(
+        warnings, "took %s first row%s for data and not a header; give --header or --no-header");
     keylessFiles.report(warnings, "found no valid entry in %s file%s");
     if (unappliedRules > 0) {
       warnings.accept(ListParser.warning(unappliedRules));

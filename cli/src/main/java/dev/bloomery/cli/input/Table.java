@@ -1,17 +1,13 @@
 package dev.bloomery.cli.input;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.bloomery.cli.input.TableLayout.Comments;
 import dev.bloomery.cli.input.TableSample.Row;
 import dev.bloomery.cli.input.source.Lookahead;
 import dev.bloomery.cli.input.source.Source;
 import dev.bloomery.cli.input.source.Sources;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -97,48 +93,27 @@ record Table(TableSettings settings, @Nullable Syntax otherwise) implements Synt
     for (int i = 0; i < columns.length; i++) {
       columns[i] = layout.indexOf(settings.columns().get(i), source);
     }
-    Comments comments = layout.comments(settings);
-    boolean header = layout.hasHeader() && !first.broken();
+    Row stray = new Preamble(layout, settings, columns[0]).firstDoubt().orElse(null);
+    if (stray != null) {
+      throw source.fault(
+          stray.line(),
+          ("this could be a title or a row of the table, whose header seems to be line %s; put the"
+                  + " header first, or give the column's number with --no-header%s")
+              .formatted(
+                  first.line(),
+                  stray.isComment() ? "; --comments skips rows with a leading #" : ""));
+    }
     source.text().drop(first.start());
+    boolean header =
+        layout.hasHeader()
+            && !first.broken()
+            && new TableHeader(source, pipeline, layout, columns).take();
     if (header) {
-      takeHeader(source, pipeline, first);
-      if (layout.guessed() && pipeline.use() == Use.LIST) {
-        storeToo(source.text(), pipeline, layout, columns);
-      } else if (layout.doubtful()) {
-        pipeline.findings().doubtfulHeader(source.origin().place(first.line()));
-      }
       source.text().drop(first.end() - first.start());
     }
+    // A commented header that turns out to be data says nothing about the rows below it.
+    Comments comments = header ? layout.comments(settings) : layout.headless().comments(settings);
     new Chunker(source, pipeline, Framing.TABLE, () -> new TableScanner(layout, comments, columns))
         .run(first.line() + (header ? first.lines() : 0));
-  }
-
-  private static void takeHeader(Source source, Pipeline pipeline, Row row) throws IOException {
-    ByteArrayOutputStream header = new ByteArrayOutputStream();
-    if (source.mark() != null) {
-      // Without its mark, a spreadsheet would misread the output.
-      header.writeBytes("\uFEFF".getBytes(UTF_8));
-    }
-    header.write(source.text().bytes(), source.text().start(), row.end() - row.start());
-    pipeline.header(
-        header.toByteArray(), row.cells().stream().map(n -> n.toLowerCase(Locale.ROOT)).toList());
-  }
-
-  /** A heading too many is one false positive, where an entry too few is a false negative. */
-  private static void storeToo(Lookahead text, Pipeline pipeline, TableLayout layout, int[] columns)
-      throws IOException {
-    Row row = layout.first();
-    if (pipeline.format().probes() > 1 && !row.cells().get(columns[0]).matches(".*[.:].*")) {
-      // In a blocklist, a heading such as "name" or "host" would cover a top-level domain.
-      return;
-    }
-    Batcher rows = pipeline.start(text.bytes());
-    try {
-      new TableScanner(layout, Comments.NONE, columns)
-          .scan(text.bytes(), text.start(), text.start() + row.end() - row.start(), rows);
-    } catch (BadRecordException surelyAHeader) {
-      return;
-    }
-    pipeline.send(rows.batch(), row.line());
   }
 }

@@ -21,11 +21,12 @@ import java.util.stream.IntStream;
  * numbers alone there is less to go on: the delimiter is the one under which most rows agree on
  * their width, and the first row of the table is a header unless it looks like data.
  *
+ * @param sample the first rows, under the delimiter that was chosen
  * @param first the header, or without one the first row; what lies above it is a title
  * @param basis how it is known whether that row is a header
  * @param commentAbove whether a comment stands above that row
  */
-record TableLayout(Dialect dialect, Row first, Basis basis, boolean commentAbove) {
+record TableLayout(TableSample sample, Row first, Basis basis, boolean commentAbove) {
   /** Why the first row is a header, or that it is none. */
   enum Basis {
     NO_HEADER,
@@ -44,7 +45,17 @@ record TableLayout(Dialect dialect, Row first, Basis basis, boolean commentAbove
     MISFITS,
     /** The same, and the user hears of the others. */
     LIKELY,
+    /** Those that read as prose. Any other could be either, which is an error. */
+    PROSE,
     ALL
+  }
+
+  Dialect dialect() {
+    return sample.dialect();
+  }
+
+  TableLayout headless() {
+    return new TableLayout(sample, first, Basis.NO_HEADER, commentAbove);
   }
 
   boolean hasHeader() {
@@ -53,7 +64,7 @@ record TableLayout(Dialect dialect, Row first, Basis basis, boolean commentAbove
 
   /** Returns whether the header may be data after all. */
   boolean guessed() {
-    return (basis == Basis.GUESSED || basis == Basis.DOUBTFUL) && !isCommentedHeader();
+    return (basis == Basis.GUESSED || basis == Basis.DOUBTFUL) && !first.isProse();
   }
 
   boolean doubtful() {
@@ -64,7 +75,7 @@ record TableLayout(Dialect dialect, Row first, Basis basis, boolean commentAbove
     if (settings.comments() != null) {
       return settings.comments() ? Comments.ALL : Comments.NONE;
     }
-    return isCommentedHeader() ? Comments.ALL : commentAbove ? Comments.LIKELY : Comments.MISFITS;
+    return isCommentedHeader() ? Comments.PROSE : commentAbove ? Comments.LIKELY : Comments.MISFITS;
   }
 
   /** A lone # heads a column of numbers, and {@code #fff} without other signs is a colour. */
@@ -78,7 +89,7 @@ record TableLayout(Dialect dialect, Row first, Basis basis, boolean commentAbove
   private static TableLayout of(TableSample sample, Row first, Basis basis) {
     boolean commentAbove =
         sample.rows().stream().anyMatch(row -> row.start() < first.start() && row.isComment());
-    return new TableLayout(sample.dialect(), first, basis, commentAbove);
+    return new TableLayout(sample, first, basis, commentAbove);
   }
 
   /** Returns the layout that has the user's columns, given a sample for each delimiter. */
@@ -93,7 +104,7 @@ record TableLayout(Dialect dialect, Row first, Basis basis, boolean commentAbove
     boolean named = settings.columns().stream().anyMatch(column -> isName(column, layout.first));
     return Optional.of(
         named
-            ? new TableLayout(layout.dialect, layout.first, Basis.STATED, layout.commentAbove)
+            ? new TableLayout(layout.sample, layout.first, Basis.STATED, layout.commentAbove)
             : layout);
   }
 
@@ -171,7 +182,9 @@ record TableLayout(Dialect dialect, Row first, Basis basis, boolean commentAbove
             .max(comparingLong(TableSample::agreeing).thenComparingInt(TableSample::usualWidth))
             .orElse(samples.get(0));
     int width = sample.usualWidth();
-    List<Row> rows = belowComments(sample.rows(), width);
+    boolean allData =
+        Boolean.FALSE.equals(settings.comments()) && Boolean.FALSE.equals(settings.header());
+    List<Row> rows = allData ? sample.rows() : belowComments(sample.rows(), width);
     if (rows.isEmpty()) {
       return Optional.empty();
     }
@@ -208,6 +221,13 @@ record TableLayout(Dialect dialect, Row first, Basis basis, boolean commentAbove
 
   /** Passes over narrow rows, but only on the way to something that looks like a header. */
   private static Row belowTitle(List<Row> rows, int width) {
+    // A spreadsheet pads a title of several cells too, and an empty row ends it.
+    for (int i = 1; i < rows.size() && rows.get(i - 1).filled() < width; i++) {
+      Row row = rows.get(i);
+      if (row.filled() == width && row.start() > rows.get(i - 1).end() && !row.hasData()) {
+        return row;
+      }
+    }
     boolean singleCells = true;
     for (Row row : rows) {
       if (row.width() >= width && row.filled() >= Math.min(2, width)) {

@@ -57,6 +57,13 @@ record TableSample(Dialect dialect, List<Row> rows, int usualWidth, long agreein
     boolean hasData() {
       return cells.stream().anyMatch(cell -> DATA.matcher(cell).matches());
     }
+
+    /** Returns whether one cell is such a value, and no sentence around one. */
+    boolean hasDataAt(int column) {
+      return column < width()
+          && !cells.get(column).contains(" ")
+          && DATA.matcher(cells.get(column)).matches();
+    }
   }
 
   boolean isEmpty() {

@@ -9,6 +9,7 @@ final class TableScanner implements RecordScanner {
   private final int[] columns;
   private final int leastWidth;
   private final int usualWidth;
+  private final boolean refusesWide;
   private final Cells cells;
 
   TableScanner(TableLayout layout, TableLayout.Comments comments, int[] columns) {
@@ -17,6 +18,8 @@ final class TableScanner implements RecordScanner {
     this.columns = columns;
     this.leastWidth = Arrays.stream(columns).max().orElseThrow() + 1;
     this.usualWidth = first.width();
+    // Under a real header a cell too many is a stray delimiter, which may have moved the key.
+    this.refusesWide = layout.hasHeader() && !layout.guessed() && leastWidth > 1;
     this.cells = new Cells(layout.dialect(), leastWidth);
   }
 
@@ -56,8 +59,10 @@ final class TableScanner implements RecordScanner {
       return comments == TableLayout.Comments.ALL;
     }
     byte second = text[start + 1];
-    boolean prose = second == ' ' || second == '#';
-    if (cells.read(text, start, Cells.endOfLine(text, start, to)) < 0) {
+    boolean prose = second == ' ' || second == '#' || second == '\n' || second == '\r';
+    if (prose && comments == TableLayout.Comments.PROSE) {
+      return true;
+    } else if (cells.read(text, start, Cells.endOfLine(text, start, to)) < 0) {
       return prose || second == '"';
     }
     return second == '"' || cells.width() < leastWidth || (prose && cells.width() != usualWidth);
@@ -70,6 +75,15 @@ final class TableScanner implements RecordScanner {
       return;
     } else if (width < leastWidth) {
       rows.refuse("the row is short: " + compare(width));
+    } else if (text[from] == '#' && comments == TableLayout.Comments.PROSE) {
+      throw new BadRecordException(
+          "the header is a comment, so this row with a leading # could be one or be data; give"
+              + " --comments or --no-comments");
+    } else if (refusesWide && cells.filled() > usualWidth) {
+      rows.refuse(
+          "the key's cell is in doubt: "
+              + compare(width)
+              + "; quote cells that hold the delimiter");
     } else {
       if (width != usualWidth && isUneven(width)) {
         rows.note(Flaw.UNEVEN, () -> compare(width));

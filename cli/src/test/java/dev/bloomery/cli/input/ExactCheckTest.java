@@ -91,14 +91,15 @@ class ExactCheckTest {
   }
 
   @Test
-  void anotherListIsRefusedAndANewerOneReported() throws IOException {
+  void anotherListOrANewerOneIsRefused() throws IOException {
     BloomFilter<byte[]> filter = with().of("a\nb\n").build();
     Reading wrong = with("--exact", write("1,a\n2,b\n")).of("a\n");
     assertThatThrownBy(() -> wrong.check(filter))
         .hasMessageContainingAll("2 of the list's 2 entries", "--exact-column");
     Reading newer = with("--exact", write("a\nb\nc\n")).of("a\n");
-    assertThat(newer.check(filter)).isEqualTo("a\n");
-    assertThat(newer.warnings).singleElement().asString().contains("1 key", "line 3");
+    assertThatThrownBy(() -> newer.check(filter)).hasMessageContainingAll("line 3", "rebuild");
+    Reading headed = with("--exact", write("letter,n\na,1\nb,2\n"), "--exact-column=1");
+    assertThat(headed.of("a\nletter\n").check(filter)).isEqualTo("a\n");
     assertThatThrownBy(() -> with("--exact", "-").check(filter)).hasMessageContaining("both");
   }
 

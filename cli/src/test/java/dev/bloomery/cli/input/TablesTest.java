@@ -46,9 +46,11 @@ class TablesTest {
         "Customers, May 2026\nid,name,n\n1,ann,5\n2,bob,6\n",
         "\"Best\" customers\nid,name,n\n1,ann,5\n2,bob,6\n",
         "Name\nid,name,n\n1,ann,5\n2,bob,6\n",
-        "# feed\n#\n# id,name,n\n1,ann,5\n#3,cy,7\n2,bob,6\n# 2 rows, \"really\n",
+        "# feed\n#\n# id,name,n\n1,ann,5\n# 3,cy,7\n2,bob,6\n# 2 rows, \"really\n",
         "# by id, name, n\n# \"id\",\"name\",\"n\"\n\"1\", \"ann\", \"5\"\n2,bob,6\n",
         "id,name,n\n1,ann,5\n#\"3\",\"cy\",\"7\"\n#gone\n2,bob,6\n# 2 rows, in all\n",
+        "Customers,,\nid,name,n\n1,ann,5\n2,bob,6\n",
+        "Customers,,\nExported,2026-05-01,\n,,\nid,name,n\n1,ann,5\n2,bob,6\n",
         "sep=;\nid;name;n\n1;ann;5\n2;bob;6\n",
         "# one\n# two, and\n# three\n# four\nid,name,n\n1,ann,5\n2,bob,6\n",
         "\"i\nd\",name,n\n1,ann,\"5\n\"\"x\"\"\"\n2,bob,6\n",
@@ -111,18 +113,88 @@ class TablesTest {
     assertThat(with("--column=2", "--no-header").of("x,a\ny,b\n").keys()).containsExactly("a", "b");
   }
 
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "ann,5\nbob,6\nname,n\nzed,7\n",
+        "ann,5\nname,n\n",
+        "ann,5\n\nname,n\nzed,7\n",
+        "ann,5,\nname,n,note\nzed,7,\n",
+        "ann,5\nname,n,note\nzed,7\n",
+        "ann,\nname,n\nyan,\nzed,7\n",
+        "ann@x.org,\nname,n\nzed@x.org,7\n",
+        "#fff,white\nname,n\nred,red\n",
+        "ann\nname\nzed\n",
+        "ann\n\nname\n\nyan\n\nzed\n",
+        "a\nb\nc\nd\ne\nf\ng\nh\ni\n\nname\n"
+      })
+  void whatMayBeARowAboveTheHeaderIsAnError(String table) {
+    Reading reading = with("--column=name").of(table);
+    assertThatThrownBy(reading::dedupe)
+        .hasMessageContaining("line 1: this could be a title or a row of the table");
+    assertThat(reading.out.size()).isZero();
+  }
+
+  @Test
+  void aNarrowRowAboveADoubtfulHeaderIsAnError() throws IOException {
+    String table = "ann\nbob,x\ncy,y\n";
+    assertThatThrownBy(with("--column=1").of(table)::dedupe).hasMessageContaining("line 1");
+    assertThat(with("--column=1", "--no-header").of(table).dedupe()).isEqualTo(table);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"Customers\n", "Customers\n\n", "Ask ann@x.org\n", "# all\n"})
+  void aTableOfOneColumnMayHaveATitle(String title) throws IOException {
+    assertThat(with("--column=email").of(title + "email\na@x.org\n").keys())
+        .containsExactly("a@x.org");
+  }
+
   @Test
   void aHeaderThatMayBeDataIsReported() throws IOException {
     Reading words = with("--column=2").of("x,a\ny,b\n");
     Reading clear = with("--column=2").of("id,name\n1,b\n");
     Reading stated = with("--column=2", "--header").of("x,a\ny,b\n");
     for (Reading reading : List.of(words, clear, stated)) {
-      reading.check(with().of("a\nname\nb\n").build());
+      reading.check(with().of("b\n").build());
       assertThat(reading.selected).isOne();
     }
     assertThat(words.warnings).singleElement().asString().contains("--no-header", "line 1");
     assertThat(clear.warnings).isEmpty();
     assertThat(stated.warnings).isEmpty();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"bob,y\n", "bob,5\n"})
+  void aGuessedHeaderThatIsListedIsARow(String rest) throws IOException {
+    Path list = Files.writeString(folder.resolve("list"), "ann\n");
+    BloomFilter<byte[]> filter = with(list).build();
+    String table = "ann,x\n" + rest;
+
+    assertThat(with("--column=1", "-v").of(table).check(filter)).isEqualTo(rest);
+    assertThat(with("--column=1", "-v", "--exact", list).of(table).check(filter)).isEqualTo(rest);
+    Reading reading = with("--column=1").of(table);
+    assertThat(reading.check(filter)).isEqualTo("ann,x\n");
+    assertThat(reading.selected).isOne();
+    assertThat(reading.warnings).singleElement().asString().contains("--header", "line 1");
+  }
+
+  @Test
+  void aUsualHeadingIsNotStoredAndSoStaysAHeader() throws IOException {
+    BloomFilter<byte[]> filter = with("--column=1").of("E-mail,n\na@x.org,1\n").build();
+    assertThat(with("--column=1", "-v").of("E-mail\na@x.org\nb@x.org\n").check(filter))
+        .isEqualTo("E-mail\nb@x.org\n");
+  }
+
+  @Test
+  void dedupeRemembersTheKeyOfAGuessedHeader() throws IOException {
+    assertThat(with("--column=1").of("ann,x\nann,y\nbob,z\n").dedupe()).isEqualTo("ann,x\nbob,z\n");
+    assertThat(with("--column=1").of("ann,x\nann,5\nbob,6\n").dedupe()).isEqualTo("ann,x\nbob,6\n");
+
+    Path first = Files.writeString(folder.resolve("1.csv"), "ann,x\nbob,y\n");
+    Path upper = Files.writeString(folder.resolve("2.csv"), "ANN,x\n");
+    Path again = Files.writeString(folder.resolve("3.csv"), "bob,z\ncy,z\n");
+    assertThat(with("--column=1", first, first, upper, again).dedupe())
+        .isEqualTo("ann,x\nbob,y\nANN,x\ncy,z\n");
   }
 
   @Test
@@ -140,7 +212,12 @@ class TablesTest {
     String colours = "code,name\n#fff,white\nred,red\n";
     assertThat(with("--column=code").of(colours).keys()).containsExactly("#fff", "red");
     assertThat(with("--column=code", "--comments").of(colours).keys()).containsExactly("red");
-    assertThat(with("--column=code").of("#" + colours).keys()).containsExactly("red");
+    for (String mark : List.of("#", "# ")) {
+      assertThatThrownBy(with("--column=code").of(mark + colours)::keys)
+          .hasMessageContainingAll("line 2", "--comments or --no-comments");
+      assertThat(with("--column=code", "--comments").of(mark + colours).keys())
+          .containsExactly("red");
+    }
     assertThat(with("--column=code", "--no-comments").of("#" + colours).keys()).hasSize(2);
     assertThat(with("--column=who").of("#,who\n#1,ann\n").keys()).containsExactly("ann");
     Reading doubtful = with("--column=code").of("# palette\n" + colours);
@@ -231,6 +308,12 @@ class TablesTest {
     Reading skipping = with("--column=b", "--skip-invalid").of(table);
     assertThat(skipping.keys()).containsExactly("x", "y");
     assertThat(skipping.warnings).singleElement().asString().contains("line 5");
+  }
+
+  @Test
+  void aCellTooManyThatMayHaveMovedTheKeyIsAnError() {
+    assertThatThrownBy(with("--column=email").of("name,email\nSmith, Jr.,a@x.org\n")::keys)
+        .hasMessageContaining("line 2: the key's cell is in doubt: it has 3 cells");
   }
 
   @Test
