@@ -167,6 +167,26 @@
             <id>default-test</id>
             <phase>integration-test</phase>
           </execution>
+          <!-- Only Spark 4 has collations. -->
+          <execution>
+            <id>collations</id>
+            <phase>integration-test</phase>
+            <goals>
+              <goal>test</goal>
+            </goals>
+            <configuration>
+              <test>CollationCheck</test>
+              <failIfNoSpecifiedTests>true</failIfNoSpecifiedTests>
+              <classpathDependencyScopeExclude>compile</classpathDependencyScopeExclude>
+              <additionalClasspathDependencies>
+                <dependency>
+                  <groupId>org.apache.spark</groupId>
+                  <artifactId>spark-sql_2.13</artifactId>
+                  <version>${spark4.version}</version>
+                </dependency>
+              </additionalClasspathDependencies>
+            </configuration>
+          </execution>
         </executions>
       </plugin>
     </plugins>

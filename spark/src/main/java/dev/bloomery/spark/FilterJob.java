@@ -12,6 +12,8 @@ import dev.bloomery.spark.internal.build.Input;
 import dev.bloomery.spark.internal.keys.RowKeys;
 import dev.bloomery.spark.internal.store.Target;
 import java.io.IOException;
+import java.util.EnumSet;
+import java.util.Set;
 import java.util.function.Function;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.spark.sql.Dataset;
@@ -32,20 +34,30 @@ import org.slf4j.LoggerFactory;
 public final class FilterJob {
   private static final Logger LOG = LoggerFactory.getLogger(FilterJob.class);
 
+  /** No filter is refused as overfilled while its false-positive rate is at most this. */
+  private static final double HARMLESS_RATE = 1e-6;
+
+  /** What fails a build unless the user allows it. */
+  private enum Allowance {
+    INVALID_VALUES,
+    OVERFILLING,
+    NO_KEYS
+  }
+
   private final Dataset<?> columns;
   private final RowKeys keys;
   private final Metadata metadata;
-  private final boolean skipInvalid;
+  private final Set<Allowance> allowed;
 
   FilterJob(Dataset<?> columns) {
-    this(columns, match(columns, RowKeys.naturalTo(columns.schema())), new Metadata(), false);
+    this(columns, match(columns, RowKeys.naturalTo(columns.schema())), new Metadata(), Set.of());
   }
 
-  private FilterJob(Dataset<?> columns, RowKeys keys, Metadata metadata, boolean skipInvalid) {
+  private FilterJob(Dataset<?> columns, RowKeys keys, Metadata metadata, Set<Allowance> allowed) {
     this.columns = columns;
     this.keys = keys;
     this.metadata = metadata;
-    this.skipInvalid = skipInvalid;
+    this.allowed = allowed;
   }
 
   /**
@@ -55,12 +67,12 @@ public final class FilterJob {
    * @throws IllegalArgumentException naming the column that does not fit them
    */
   public FilterJob keys(Keys<?> wanted) {
-    return new FilterJob(columns, match(columns, wanted), metadata, skipInvalid);
+    return new FilterJob(columns, match(columns, wanted), metadata, allowed);
   }
 
   /** Sets the notes that the filter is stored with. */
   public FilterJob metadata(Metadata notes) {
-    return new FilterJob(columns, keys, notes.frozen(), skipInvalid);
+    return new FilterJob(columns, keys, notes.frozen(), allowed);
   }
 
   /**
@@ -68,14 +80,24 @@ public final class FilterJob {
    * one fails the build. It still fails if there are such values and no others.
    */
   public FilterJob skipInvalid() {
-    return new FilterJob(columns, keys, metadata, true);
+    return allow(Allowance.INVALID_VALUES);
+  }
+
+  /** Stores a filter however far its keys overfill the plan. */
+  public FilterJob overfill() {
+    return allow(Allowance.OVERFILLING);
+  }
+
+  /** Lets an input without keys replace a filter that has some. */
+  public FilterJob allowEmpty() {
+    return allow(Allowance.NO_KEYS);
   }
 
   /**
-   * Builds a filter to a plan. It has the same bytes as a local build of those keys. If they
-   * overfill it, a warning is logged and the result is {@link FilterStats#overCapacity}.
+   * Builds a filter to a plan. It has the same bytes as a local build of those keys.
    *
-   * @throws IllegalArgumentException if the kind cannot be built in pieces
+   * @throws IllegalArgumentException if the kind cannot be built in pieces, or if the keys take the
+   *     filter past both twice its rate and 1e-6; the target then stays as it was
    */
   public FilterStats build(FilterPlan plan, String target) throws IOException {
     return run(plan.variant(), target, input -> Build.of(input, plan, metadata));
@@ -103,23 +125,46 @@ public final class FilterJob {
     Build.check(variant);
     Configuration hadoop = columns.sparkSession().sessionState().newHadoopConf();
     try (Target target = Target.open(name, variant, hadoop)) {
-      Input input = new Input(columns, keys, skipInvalid);
+      Input input = new Input(columns, keys, allowed.contains(Allowance.INVALID_VALUES));
       try (Build build = builder.apply(input)) {
         review(build.stats(), input.skipped(), target);
-        target.replace(build.filter());
+        target.replace(build.filter(), keys.keys().seed() != 0);
         return build.stats();
       }
     }
   }
 
-  private void review(FilterStats stats, long skipped, Target target) {
+  private FilterJob allow(Allowance another) {
+    Set<Allowance> more = EnumSet.of(another);
+    more.addAll(allowed);
+    return new FilterJob(columns, keys, metadata, more);
+  }
+
+  private boolean isOverfilled(FilterStats stats) {
+    double harmless =
+        keys.blocklist().map(rule -> rule.filterRate(HARMLESS_RATE)).orElse(HARMLESS_RATE);
+    return stats.estimatedKeys() > stats.capacity()
+        && stats.currentRate() > Math.max(2 * stats.rate(), harmless);
+  }
+
+  private void review(FilterStats stats, long skipped, Target target) throws IOException {
     if (skipped > 0 && stats.estimatedKeys() == 0) {
       throw new IllegalArgumentException(
           "none of the values is a valid " + keys.keys() + " key; " + target + " stays as it was");
     } else if (skipped > 0) {
       LOG.warn("{}: skipped {} values that are no {} keys", target, skipped, keys.keys());
     }
-    if (stats.overCapacity()) {
+    if (stats.estimatedKeys() == 0
+        && !allowed.contains(Allowance.NO_KEYS)
+        && target.mayHoldKeys()) {
+      throw new IllegalArgumentException(
+          "the input has no key, so " + target + " stays as it was; allowEmpty() empties it");
+    } else if (isOverfilled(stats) && !allowed.contains(Allowance.OVERFILLING)) {
+      throw new IllegalArgumentException(
+          ("the keys overfill a plan for %d, whose false-positive rate would be %s, not %s, so %s"
+                  + " stays as it was; give a larger plan or only a rate, or call overfill()")
+              .formatted(stats.capacity(), stats.currentRate(), stats.rate(), target));
+    } else if (stats.overCapacity()) {
       LOG.warn(
           "{} has about {} keys and room for {}, so its false-positive rate is {}, not {}",
           target,

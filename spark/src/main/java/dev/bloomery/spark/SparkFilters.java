@@ -12,13 +12,17 @@ import dev.bloomery.FilterStats;
 import dev.bloomery.filters.FilterPlan;
 import dev.bloomery.spark.internal.lookup.Functions;
 import dev.bloomery.spark.internal.lookup.Question;
+import dev.bloomery.spark.internal.store.FilterFile;
+import dev.bloomery.spark.internal.store.PayloadChecksum;
 import java.io.IOException;
 import java.util.stream.Stream;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.util.CharVarcharUtils;
 import org.apache.spark.sql.functions;
+import org.apache.spark.sql.types.StructField;
 
 /**
  * Builds filters from DataFrames, and applies them to DataFrames.
@@ -29,14 +33,15 @@ import org.apache.spark.sql.functions;
  * }</pre>
  *
  * <p>A key is one column or several, of strings, binary values or integers of any width; any other
- * type is an {@link IllegalArgumentException} that names the column. A key with a null in it is
- * never stored, and its lookup gives null.
+ * type, or a collation, is an {@link IllegalArgumentException} that names the column. A key with a
+ * null in it is never stored, and its lookup gives null.
  *
  * <p>A query uses the filter that was at its path when it was planned. If that has been replaced,
  * an executor that does not already hold it fails.
  */
 public final class SparkFilters {
   private static final String SEGMENT = "__bloomery_segment";
+  private static final String VERIFY_SEGMENTS = "spark.bloomery.verifySegments";
   private static final String KEY = "__bloomery_key";
 
   private SparkFilters() {}
@@ -75,26 +80,35 @@ public final class SparkFilters {
   /**
    * Adds the column {@code answer} with what {@link #contains} would give, for a Bloom filter that
    * is too large for one executor. The rows are shuffled to their segments, and a task reads one
-   * segment at a time.
+   * segment at a time. This call runs a job that verifies the file, unless {@code
+   * spark.bloomery.verifySegments} is false.
    */
   public static Dataset<Row> lookUpBySegment(
       Dataset<?> frame, String path, String answer, String... columns) {
     // Rows with no key are spread out, since there may be very many.
     Column segment =
         coalesce(ask(frame, Question.SEGMENT, path, columns), negate(spark_partition_id()));
-    return frame
-        .withColumn(SEGMENT, segment)
-        .repartition(functions.col(SEGMENT))
-        .sortWithinPartitions(functions.col(SEGMENT))
-        .withColumn(answer, ask(frame, Question.SEGMENT_CONTAINS, path, columns))
-        .drop(SEGMENT);
+    Dataset<Row> answered =
+        frame
+            .withColumn(SEGMENT, segment)
+            .repartition(functions.col(SEGMENT))
+            .sortWithinPartitions(functions.col(SEGMENT))
+            .withColumn(answer, ask(frame, Question.SEGMENT_CONTAINS, path, columns))
+            .drop(SEGMENT);
+    // This comes last: should it meet a newer filter than the query has, the query fails anyway.
+    SparkSession session = frame.sparkSession();
+    if (!session.conf().get(VERIFY_SEGMENTS, "true").equalsIgnoreCase("false")) {
+      PayloadChecksum.verify(FilterFile.inspect(path, session), session);
+    }
+    return answered;
   }
 
   /**
    * Returns exactly the rows whose key is in a list, and shuffles only those that the list's filter
    * lets through. Both frames have the columns. Values match if they are the same key.
    *
-   * @param path a filter of the list; the query fails if it meets a key of the list that this lacks
+   * @param path a filter of the list; this call reads the list once, and fails if it has a key that
+   *     the filter lacks
    */
   public static Dataset<Row> semiJoin(
       Dataset<?> rows, Dataset<?> list, String path, String... columns) {
@@ -115,6 +129,9 @@ public final class SparkFilters {
 
   private static Dataset<Row> joinCandidates(
       Dataset<?> rows, Dataset<?> list, String path, String[] columns, String joinType) {
+    for (String column : columns) {
+      requireSamePadding(rows, list, column);
+    }
     Column key = ask(rows, Question.KEY, path, columns);
     Column contains = ask(rows, Question.CONTAINS, path, columns);
     Column outdated =
@@ -122,7 +139,27 @@ public final class SparkFilters {
     Dataset<Row> listed =
         list.select(
             when(key.isNotNull().and(not(contains)), raise_error(outdated)).otherwise(key).as(KEY));
-    return rows.where(contains).join(listed, key.equalTo(functions.col(KEY)), joinType);
+    Dataset<Row> joined =
+        rows.where(contains).join(listed, key.equalTo(functions.col(KEY)), joinType);
+    // The join may never read the list, as when no row passes the filter, so a job of its own does.
+    Row unused = listed.select(functions.count(KEY)).head();
+    return joined;
+  }
+
+  /** Spark's own join pads the shorter of two CHAR columns, which a filter cannot. */
+  private static void requireSamePadding(Dataset<?> rows, Dataset<?> list, String column) {
+    String ours = declaredType(rows, column);
+    String theirs = declaredType(list, column);
+    if (ours.startsWith("char(") && theirs.startsWith("char(") && !ours.equals(theirs)) {
+      throw new IllegalArgumentException(
+          "column `%s` is %s in the rows and %s in the list; rtrim both, and build from that"
+              .formatted(column, ours, theirs));
+    }
+  }
+
+  private static String declaredType(Dataset<?> frame, String column) {
+    StructField field = frame.select(functions.col(column)).schema().fields()[0];
+    return CharVarcharUtils.getRawType(field.metadata()).getOrElse(field::dataType).typeName();
   }
 
   private static Column ask(Dataset<?> frame, Question question, String path, String[] columns) {

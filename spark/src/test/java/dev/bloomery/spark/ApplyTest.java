@@ -129,6 +129,12 @@ class ApplyTest extends SparkFixture {
     SPARK.conf().set("spark.bloomery.maxHeapBytes", "1k");
     try {
       assertThat(range(0, 1000).where(contains(scheme + path(), "id")).count()).isEqualTo(100);
+
+      byte[] damaged = local(plan, 0, 50);
+      damaged[damaged.length / 2] ^= 1;
+      Files.write(Path.of(path()), damaged);
+      assertThatThrownBy(() -> range(0, 1).where(contains(scheme + path(), "id")).count())
+          .hasMessageContaining("checksum");
     } finally {
       SPARK.conf().unset("spark.bloomery.maxHeapBytes");
     }
@@ -209,6 +215,56 @@ class ApplyTest extends SparkFixture {
         .containsExactly("A.Example.");
     assertThatThrownBy(() -> SparkFilters.semiJoin(rows, rows, path(), "host").count())
         .hasStackTraceContaining("lacks a key of the list");
+  }
+
+  @Test
+  void aJoinRefusesAnOutdatedFilterThatNoRowPasses() throws IOException {
+    save(SMALL, 10);
+    Dataset<Row> added = range(100, 110);
+
+    assertThatThrownBy(() -> SparkFilters.semiJoin(added, range(0, 110), path(), "id"))
+        .hasStackTraceContaining("lacks a key of the list");
+    assertThatThrownBy(() -> SparkFilters.antiJoin(added, range(0, 110), path(), "id"))
+        .hasStackTraceContaining("lacks a key of the list");
+  }
+
+  @Test
+  void aJoinRefusesCharColumnsThatSparkWouldPad() throws IOException {
+    Files.write(Path.of(path()), local(Keys.STRING, List.of("a  ")));
+    SPARK.sql(
+        "CREATE TABLE codes (narrow CHAR(3), wide CHAR(5)) USING parquet LOCATION '"
+            + folder
+            + "/codes'");
+    try {
+      Dataset<Row> rows = SPARK.sql("SELECT wide AS code FROM codes");
+      Dataset<Row> list = SPARK.sql("SELECT narrow AS code FROM codes");
+
+      assertThatThrownBy(() -> SparkFilters.semiJoin(rows, list, path(), "code"))
+          .hasMessageContaining("char(5) in the rows and char(3) in the list");
+    } finally {
+      SPARK.sql("DROP TABLE codes");
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {5, 3_000_000})
+  void aLookupBySegmentRefusesADamagedFile(int fromTheEnd) throws IOException {
+    save(LARGE, 10);
+    assertThat(SparkFilters.lookUpBySegment(range(0, 20), path(), "in", "id").where("`in`").count())
+        .isEqualTo(10);
+    byte[] damaged = saved();
+    damaged[damaged.length - fromTheEnd] ^= 1;
+    Files.write(Path.of(path()), damaged);
+
+    assertThatThrownBy(() -> SparkFilters.lookUpBySegment(range(0, 20), path(), "in", "id"))
+        .hasMessageContainingAll(path(), "checksum");
+    SPARK.conf().set("spark.bloomery.verifySegments", "false");
+    try {
+      assertThat(SparkFilters.lookUpBySegment(range(0, 20), path(), "in", "id").columns())
+          .contains("in");
+    } finally {
+      SPARK.conf().unset("spark.bloomery.verifySegments");
+    }
   }
 
   private static boolean asksInBatches(Dataset<Row> frame) {

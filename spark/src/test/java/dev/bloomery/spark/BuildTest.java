@@ -4,6 +4,7 @@ import static org.apache.spark.sql.functions.col;
 import static org.apache.spark.sql.functions.udf;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.bloomery.FilterKind;
 import dev.bloomery.FilterStats;
@@ -19,6 +20,7 @@ import dev.bloomery.redis.testing.RedisServer;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -50,7 +52,8 @@ class BuildTest extends SparkFixture {
   @ParameterizedTest
   @MethodSource("plans")
   void hasTheBytesOfALocalBuild(FilterPlan plan) throws IOException {
-    FilterStats stats = SparkFilters.build(range(-50_000, 50_000), plan, path(), "id");
+    FilterStats stats =
+        SparkFilters.from(range(-50_000, 50_000), "id").overfill().build(plan, path());
 
     assertThat(saved()).isEqualTo(local(plan, -50_000, 50_000));
     assertThat(stats.estimatedKeys())
@@ -87,9 +90,10 @@ class BuildTest extends SparkFixture {
   }
 
   @Test
-  void reportsAnOverfilledPlanAndKeepsTheSeedAndNotes() throws IOException {
+  void overfillsOnRequestAndKeepsTheSeedAndNotes() throws IOException {
     FilterStats stats =
         SparkFilters.from(range(0, 20_000), "id")
+            .overfill()
             .keys(Keys.LONG.withSeed(7))
             .metadata(Metadata.of(Map.of("source", "lake")))
             .build(SMALL, path());
@@ -98,6 +102,85 @@ class BuildTest extends SparkFixture {
     assertThat(stats.overCapacity()).isTrue();
     assertThat(filter.mightContain(19_999L)).isTrue();
     assertThat(filter.metadata().get("source")).contains("lake");
+  }
+
+  @Test
+  void refusesToGoPastTwiceTheRateOrOneInAMillion() throws IOException {
+    FilterPlan plan = FilterPlan.of(FilterKind.BLOOM, 10_000, 0.01);
+    assertThat(SparkFilters.build(range(0, 12_000), SMALL, path(), "id").currentRate())
+        .isBetween(2e-9, 1e-6);
+    assertThat(SparkFilters.build(range(0, 11_000), plan, path(), "id").currentRate())
+        .isBetween(0.01, 0.02);
+
+    assertThatThrownBy(() -> SparkFilters.build(range(0, 13_000), plan, path(), "id"))
+        .hasMessageContainingAll("a plan for 10000", "overfill()");
+    assertThat(saved()).isEqualTo(local(plan, 0, 11_000));
+  }
+
+  @Test
+  void noRowsEmptyAFilterOnlyOnRequest() throws IOException {
+    FilterJob nothing = SparkFilters.from(range(0, 0), "id");
+    for (FilterPlan old : List.of(SMALL, plans().get(6))) {
+      Files.write(Path.of(path()), local(old, 0, 1));
+      assertThatThrownBy(() -> nothing.build(SMALL, path())).hasMessageContaining("allowEmpty()");
+      assertThat(saved()).isEqualTo(local(old, 0, 1));
+    }
+
+    nothing.allowEmpty().build(SMALL, path());
+    assertThat(saved()).isEqualTo(local(SMALL, 0, 0));
+  }
+
+  @Test
+  void aFailedRenameKeepsTheOldFilter() throws IOException {
+    Files.write(Path.of(path()), local(SMALL, 0, 10));
+    FilterJob job = SparkFilters.from(range(0, 20), "id");
+    try {
+      Lake.stuck = from -> from.getName().endsWith(".saving");
+      assertThatThrownBy(() -> job.build(SMALL, "lake:" + path()))
+          .hasMessageContaining("cannot rename");
+      assertThat(saved()).isEqualTo(local(SMALL, 0, 10));
+      assertThat(folder.toFile().list()).hasSize(1);
+
+      Lake.stuck = from -> from.getName().startsWith(".bloomery");
+      String message = catchThrowable(() -> job.build(SMALL, "lake:" + path())).getMessage();
+      assertThat(Path.of(message.replaceFirst(".*the old filter is now lake:", "")))
+          .hasBinaryContent(local(SMALL, 0, 10));
+    } finally {
+      Lake.stuck = from -> false;
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"", "lake:"})
+  void aFileWithASeedIsForItsOwnerAlone(String scheme) throws IOException {
+    FilterJob job = SparkFilters.from(range(0, 20), "id").keys(Keys.LONG.withSeed(7));
+    for (FilterPlan plan : List.of(SMALL, plans().get(6))) {
+      job.build(plan, scheme + path());
+      assertThat(Files.getPosixFilePermissions(Path.of(path())))
+          .isEqualTo(PosixFilePermissions.fromString("rw-------"));
+      Files.delete(Path.of(path()));
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"lake://ann:hunter2@/f", "lake://hunter2@/f", "lake://ann:hunter2/x@/f"})
+  void aLoginInAPathIsRefusedUnseen(String name) {
+    for (Throwable refusal :
+        List.of(
+            catchThrowable(() -> SparkFilters.build(range(0, 1), SMALL, name, "id")),
+            catchThrowable(() -> SparkFilters.contains(name, "id")))) {
+      assertThat(refusal)
+          .hasMessageContaining("login")
+          .hasMessageNotContaining("hunter2")
+          .hasNoCause();
+    }
+  }
+
+  @Test
+  void aFolderMayHaveAnAtSign() throws IOException {
+    Path file = folder.resolve("ann@example.org/ids.bloom");
+    SparkFilters.build(range(0, 20), SMALL, "lake://" + file, "id");
+    assertThat(file).hasBinaryContent(local(SMALL, 0, 20));
   }
 
   @Test
@@ -136,14 +219,18 @@ class BuildTest extends SparkFixture {
   void swapsAFilterIntoRedis() throws IOException {
     try (RedisServer server = RedisServer.start("--requirepass", "secret")) {
       String url = "redis://:secret@127.0.0.1:" + server.port() + "/ids";
-      RedisAddress address = RedisAddress.parse(url, name -> Optional.empty(), warning -> {});
+      RedisAddress address = RedisAddress.parse(url, name -> Optional.empty());
       try (RedisConnection redis = new RedisConnection(address, "")) {
         SparkFilters.build(range(0, 10), SMALL, url, "id");
         assertThatThrownBy(() -> SparkFilters.build(failing(2), LARGE, url, "id"))
             .hasStackTraceContaining("a bad row");
         assertThat(Filters.toBytes(redis.filters().open("ids"))).isEqualTo(local(SMALL, 0, 10));
 
-        SparkFilters.build(range(0, 70_000), LARGE, url, "id");
+        assertThatThrownBy(() -> SparkFilters.build(range(0, 0), SMALL, url, "id"))
+            .hasMessageContaining("has no key")
+            .hasMessageNotContaining("secret");
+
+        SparkFilters.build(range(0, 70_000), LARGE, url.replace("redis:", "valkey:"), "id");
         assertThat(Filters.toBytes(redis.filters().open("ids"))).isEqualTo(local(LARGE, 0, 70_000));
       }
       assertThatThrownBy(

@@ -81,6 +81,32 @@ class KeysTest extends SparkFixture {
         .hasMessageContaining("column `page` is STRING");
   }
 
+  @Test
+  void aCompositeWithinACompositeTakesAColumnForEachField() throws IOException {
+    Keys<Visit> user = Keys.LONG.from(Visit::user);
+    Keys<Visit> page = Keys.STRING.from(Visit::page);
+    Keys<Visit> inner = Keys.composite(List.of(Keys.composite(List.of(user, page)), user));
+    Keys<Visit> nested = Keys.composite(List.of(page, inner, Keys.composite(List.of(page))));
+    Dataset<Row> rows = table("u, p", "(1, 'a'), (2, repeat('b', 999)), (2, 'a')");
+    String[] columns = {"p", "u", "p", "u", "p"};
+
+    SparkFilters.from(rows.limit(2), columns).keys(nested).build(SMALL, path());
+
+    assertThat(saved())
+        .isEqualTo(local(nested, List.of(new Visit(1, "a"), new Visit(2, "b".repeat(999)))));
+    assertThat(values(rows, contains(path(), columns))).containsExactly(true, true, false);
+  }
+
+  @Test
+  void aCompositeOfOneFieldFindsItsKeys() throws IOException {
+    Files.write(Path.of(path()), local(Keys.composite(List.of(Keys.LONG)), List.of(1L)));
+    assertThat(values(range(1, 3), contains(path(), "id"))).containsExactly(true, false);
+
+    Files.write(Path.of(path()), local(Keys.composite(List.of(Keys.STRING)), List.of("a")));
+    assertThat(values(table("s", "('a'), ('b')"), contains(path(), "s")))
+        .containsExactly(true, false);
+  }
+
   @ParameterizedTest
   @CsvSource({
     "WORD, Straße, STRASSE",

@@ -6,6 +6,7 @@ import java.io.OutputStream;
 import java.net.URI;
 import java.nio.file.Files;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Predicate;
 import org.apache.hadoop.fs.Abortable;
 import org.apache.hadoop.fs.CommonPathCapabilities;
 import org.apache.hadoop.fs.FSDataInputStream;
@@ -19,6 +20,9 @@ public class Lake extends RawLocalFileSystem {
 
   /** While this is set, no write gets past a file's header. */
   static volatile boolean full;
+
+  /** The files that cannot be renamed. */
+  static volatile Predicate<Path> stuck = path -> false;
 
   static volatile Runnable beforeCreate = () -> {};
 
@@ -38,6 +42,11 @@ public class Lake extends RawLocalFileSystem {
     beforeCreate.run();
     Files.write(pathToFile(path).toPath(), new byte[0]);
     return new FSDataOutputStream(new Upload(pathToFile(path).toPath()), null);
+  }
+
+  @Override
+  public boolean rename(Path from, Path to) throws IOException {
+    return !stuck.test(from) && super.rename(from, to);
   }
 
   /** Like an object store: a file appears when it is closed, and nothing can be renamed. */

@@ -36,6 +36,7 @@ record Field(String column, Type type, Form form, @Nullable KeyRule rule) implem
       } else if (type instanceof LongType) {
         return BIGINT;
       } else if (type instanceof StringType) {
+        refuseCollation(column);
         return STRING;
       } else if (type instanceof BinaryType) {
         return BINARY;
@@ -43,6 +44,18 @@ record Field(String column, Type type, Form form, @Nullable KeyRule rule) implem
       throw new IllegalArgumentException(
           "column `%s` is %s, and a key must be a string, binary or an integer; cast it to one"
               .formatted(column.name(), type.sql()));
+    }
+
+    /** A filter compares bytes, so it would miss the strings that a collation calls equal. */
+    private static void refuseCollation(StructField column) {
+      // Spark 3.5 has no method to ask, and Spark 4 spells a collation out in the type's name.
+      String type = column.dataType().typeName();
+      if (type.contains(" collate ") && !type.endsWith(" UTF8_BINARY")) {
+        throw new IllegalArgumentException(
+            ("column `%s` is %s, and a filter compares bytes; use collate(%1$s, 'UTF8_BINARY'),"
+                    + " after lower() if case is not to count")
+                .formatted(column.name(), type));
+      }
     }
 
     boolean isInteger() {
@@ -65,8 +78,12 @@ record Field(String column, Type type, Form form, @Nullable KeyRule rule) implem
     return Type.of(column).isInteger() ? Keys.LONG.id() : Keys.BYTES.id();
   }
 
-  /** Matches a column to the keys with an id, or refuses one whose values would all miss. */
-  static Field of(StructField column, String id) {
+  /**
+   * Matches a column to the keys with an id, or refuses one whose values would all miss.
+   *
+   * @param alone whether it is the whole key, and no part of a composite
+   */
+  static Field of(StructField column, String id, boolean alone) {
     Type type = Type.of(column);
     KeyRule rule = KeyRule.forKeysId(id).orElse(null);
     Form form =
@@ -78,7 +95,7 @@ record Field(String column, Type type, Form form, @Nullable KeyRule rule) implem
           default -> rule == null ? Form.AS_IS : Form.RULE;
         };
     boolean wantsInteger = form == Form.LONG || form == Form.INT;
-    boolean wantsEncoded = form == Form.AS_IS && !takesText(id);
+    boolean wantsEncoded = form == Form.AS_IS && !takesText(id, alone);
     if (wantsEncoded ? type != Type.BINARY : wantsInteger != type.isInteger()) {
       String wanted =
           wantsInteger ? "an integer" : wantsEncoded ? "their encoding, as binary" : "a string";
@@ -89,7 +106,7 @@ record Field(String column, Type type, Form form, @Nullable KeyRule rule) implem
     return new Field(column.name(), type, form, rule);
   }
 
-  private static boolean takesText(String id) {
-    return id.equals(Keys.BYTES.id()) || BlocklistRule.forKeysId(id).isPresent();
+  private static boolean takesText(String id, boolean alone) {
+    return id.equals(Keys.BYTES.id()) || (alone && BlocklistRule.forKeysId(id).isPresent());
   }
 }

@@ -24,6 +24,12 @@ import org.apache.spark.unsafe.types.UTF8String;
 public final class KeyReader {
   private final Keys<byte[]> keys;
   private final Field[] fields;
+  private final KeyPart[] parts;
+
+  /** Where the length of each inner composite that is being joined will stand, innermost last. */
+  private final int[] openLengths;
+
+  private int depth;
   private final boolean composite;
   private final boolean longs;
   private final ByteBuffer number = ByteBuffer.allocate(Long.BYTES).order(LITTLE_ENDIAN);
@@ -39,6 +45,8 @@ public final class KeyReader {
   public KeyReader(RowKeys rowKeys) {
     keys = rowKeys.keys();
     fields = rowKeys.fields.toArray(new Field[0]);
+    parts = rowKeys.parts.toArray(new KeyPart[0]);
+    openLengths = new int[rowKeys.parts.stream().mapToInt(KeyPart::opens).sum()];
     composite = rowKeys.isComposite();
     longs = !composite && fields[0].form() == Form.LONG;
   }
@@ -55,41 +63,35 @@ public final class KeyReader {
         return false;
       }
     }
-    if (!composite) {
-      readField(fields[0], row, 0);
-      return true;
-    }
-    joined.clear();
     for (int i = 0; i < fields.length; i++) {
       readField(fields[i], row, i);
-      if (joined.remaining() < Integer.BYTES + length) {
-        joined = ByteBuffer.allocate(2 * joined.capacity() + length).put(joined.flip());
-        joined.order(LITTLE_ENDIAN);
-      }
-      joined.putInt(length).put(bytes, offset, length);
+      endField(i);
     }
-    point(joined.array(), 0, joined.position());
     return true;
   }
 
   /** Reads the key of one column of a row, which is not null. */
   public void read(InternalRow row, int column) {
     readField(fields[0], row, column);
+    endField(0);
   }
 
   /** Reads the key of one integer column. */
   public void read(long value) {
     encode(fields[0], value);
+    endField(0);
   }
 
   /** Reads the key of one string column. */
   public void read(UTF8String value) {
     encode(fields[0], value);
+    endField(0);
   }
 
   /** Reads the key of one binary column. */
   public void read(byte[] value) {
     encode(fields[0], value, 0, value.length);
+    endField(0);
   }
 
   /** Returns the current key's hash. */
@@ -137,6 +139,36 @@ public final class KeyReader {
       case INT -> row.getInt(column);
       default -> row.getLong(column);
     };
+  }
+
+  private void endField(int index) {
+    if (composite) {
+      join(index);
+    }
+  }
+
+  /** Appends the field just read to those before it, each after its length. */
+  private void join(int index) {
+    if (index == 0) {
+      joined.clear();
+      depth = 0;
+    }
+    KeyPart part = parts[index];
+    int needed = (part.opens() + 1) * Integer.BYTES + length;
+    if (joined.remaining() < needed) {
+      joined = ByteBuffer.allocate(2 * joined.capacity() + needed).put(joined.flip());
+      joined.order(LITTLE_ENDIAN);
+    }
+    for (int i = 0; i < part.opens(); i++) {
+      openLengths[depth++] = joined.position();
+      joined.putInt(0);
+    }
+    joined.putInt(length).put(bytes, offset, length);
+    for (int i = 0; i < part.closes(); i++) {
+      int at = openLengths[--depth];
+      joined.putInt(at, joined.position() - at - Integer.BYTES);
+    }
+    point(joined.array(), 0, joined.position());
   }
 
   private void readField(Field field, InternalRow row, int column) {

@@ -12,12 +12,12 @@ import org.apache.spark.sql.types.StructType;
 
 /** Some columns, matched to a filter's keys. It is checked on the driver and sent to tasks. */
 public final class RowKeys implements Serializable {
-  private static final String COMPOSITE = "composite/1(";
-
+  final List<KeyPart> parts;
   final List<Field> fields;
   private final Keys<byte[]> keys;
 
-  private RowKeys(Keys<byte[]> keys, List<Field> fields) {
+  private RowKeys(Keys<byte[]> keys, List<KeyPart> parts, List<Field> fields) {
+    this.parts = parts;
     this.keys = keys;
     this.fields = fields;
   }
@@ -31,21 +31,19 @@ public final class RowKeys implements Serializable {
 
   /** Matches columns to keys, of which only the id and the seed count, or names the misfit. */
   public static RowKeys of(StructType schema, String id, long seed) {
-    String[] ids =
-        isComposite(id)
-            ? id.substring(COMPOSITE.length(), id.length() - 1).split(",", -1)
-            : new String[] {id};
+    List<KeyPart> parts = KeyPart.allOf(id);
+    int width = parts.size();
     StructField[] columns = schema.fields();
-    if (columns.length != ids.length) {
+    if (columns.length != width) {
       throw new IllegalArgumentException(
           "the filter's %s keys take %d column%s, got %s"
-              .formatted(id, ids.length, ids.length == 1 ? "" : "s", List.of(schema.fieldNames())));
+              .formatted(id, width, width == 1 ? "" : "s", List.of(schema.fieldNames())));
     }
     List<Field> fields = new ArrayList<>();
-    for (int i = 0; i < ids.length; i++) {
-      fields.add(Field.of(columns[i], ids[i]));
+    for (int i = 0; i < width; i++) {
+      fields.add(Field.of(columns[i], parts.get(i).id(), !KeyPart.isComposite(id)));
     }
-    return new RowKeys(Keys.encoded(id).withSeed(seed), List.copyOf(fields));
+    return new RowKeys(Keys.encoded(id).withSeed(seed), parts, List.copyOf(fields));
   }
 
   /** Returns the keys that take what a {@link KeyReader} makes. */
@@ -59,10 +57,6 @@ public final class RowKeys implements Serializable {
   }
 
   boolean isComposite() {
-    return isComposite(keys.id());
-  }
-
-  private static boolean isComposite(String id) {
-    return id.startsWith(COMPOSITE) && id.endsWith(")");
+    return KeyPart.isComposite(keys.id());
   }
 }

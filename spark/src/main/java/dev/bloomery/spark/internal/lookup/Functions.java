@@ -6,8 +6,6 @@ import static org.apache.spark.sql.functions.lit;
 import dev.bloomery.FilterKind;
 import dev.bloomery.spark.internal.keys.RowKeys;
 import dev.bloomery.spark.internal.store.FilterFile;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.util.stream.Stream;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.SparkSession;
@@ -47,6 +45,7 @@ public final class Functions {
 
   /** Returns a call, and gives the session the function if it lacks it. */
   public static Column call(SparkSession session, Question question, String path, Column... key) {
+    FilterFile.checkName(path);
     if (!session.catalog().functionExists(question.function)) {
       session
           .sessionState()
@@ -68,7 +67,7 @@ public final class Functions {
       throw new IllegalArgumentException(
           question.function + " takes a filter's path, as a constant string, and then the key");
     }
-    FilterFile file = inspect(path.toString());
+    FilterFile file = FilterFile.inspect(path.toString(), SparkSession.active());
     for (int i = 1; i < arguments.length(); i++) {
       if (arguments.apply(i).dataType() instanceof NullType) {
         return Literal.create(null, question.type());
@@ -98,14 +97,6 @@ public final class Functions {
       throw new IllegalArgumentException(
           "%s is a %s filter, which has no segments; use SparkFilters.contains"
               .formatted(file, file.kind()));
-    }
-  }
-
-  private static FilterFile inspect(String path) {
-    try {
-      return FilterFile.inspect(path, SparkSession.active());
-    } catch (IOException failure) {
-      throw new UncheckedIOException(failure.getMessage(), failure);
     }
   }
 }

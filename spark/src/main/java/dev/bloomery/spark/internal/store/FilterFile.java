@@ -8,6 +8,7 @@ import dev.bloomery.redis.internal.RedisAddress;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.Serializable;
+import java.io.UncheckedIOException;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.hadoop.fs.FileStatus;
@@ -33,6 +34,7 @@ public final class FilterFile implements Serializable {
   record Version(String path, long checksums, long modified) implements Serializable {}
 
   final Version version;
+  final boolean checksumStale;
   private final FilterKind kind;
   private final String keysId;
   private final long seed;
@@ -45,6 +47,7 @@ public final class FilterFile implements Serializable {
   private FilterFile(Version version, Header header, SparkSession session, Configuration hadoop) {
     FilterHeader summary = header.summary();
     this.version = version;
+    this.checksumStale = summary.checksumStale();
     this.kind = summary.kind();
     this.keysId = summary.keysId();
     this.seed = summary.seed();
@@ -58,12 +61,26 @@ public final class FilterFile implements Serializable {
             .broadcast(new SerializableConfiguration(hadoop));
   }
 
-  /** Reads the two ends of a file, on the driver. */
-  public static FilterFile inspect(String name, SparkSession session) throws IOException {
+  /** Refuses a name that can be no file, before a query plan shows it. */
+  public static void checkName(String name) {
     if (RedisAddress.isUrl(name)) {
       throw new IllegalArgumentException(
           "Spark looks keys up in a file, not in Redis; make one with 'bloomery copy'");
     }
+    Place.refuseLogin(name);
+  }
+
+  /** Reads the two ends of a file, on the driver. */
+  public static FilterFile inspect(String name, SparkSession session) {
+    checkName(name);
+    try {
+      return read(name, session);
+    } catch (IOException failure) {
+      throw new UncheckedIOException(failure.getMessage(), failure);
+    }
+  }
+
+  private static FilterFile read(String name, SparkSession session) throws IOException {
     Configuration hadoop = session.sessionState().newHadoopConf();
     Place place = Place.of(name, hadoop);
     FileStatus status = place.files().getFileStatus(place.path());
@@ -135,6 +152,11 @@ public final class FilterFile implements Serializable {
       in.close();
       throw failure;
     }
+  }
+
+  /** Returns the checksum that the file ends with. */
+  int payloadChecksum() {
+    return Integer.reverseBytes((int) version.checksums());
   }
 
   long maxHeapBytes() {

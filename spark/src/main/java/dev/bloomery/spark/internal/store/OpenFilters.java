@@ -3,7 +3,6 @@ package dev.bloomery.spark.internal.store;
 import dev.bloomery.Ability;
 import dev.bloomery.FilterFormatException;
 import dev.bloomery.NativeFilter;
-import dev.bloomery.file.FilterFiles;
 import dev.bloomery.filters.FilterVariant;
 import dev.bloomery.filters.Filters;
 import dev.bloomery.spark.internal.store.FilterFile.Version;
@@ -58,8 +57,10 @@ public final class OpenFilters {
       file.open().close();
       return filter;
     }
-    Path copy =
+    Path block =
         SparkEnv.get().blockManager().diskBlockManager().createTempLocalBlock()._2().toPath();
+    // A temporary file is for its owner alone, as one with a seed must be.
+    Path copy = Files.createTempFile(block.getParent(), "bloomery", ".bloom");
     try {
       try (FSDataInputStream in = file.open();
           OutputStream out = Files.newOutputStream(copy)) {
@@ -81,7 +82,6 @@ public final class OpenFilters {
         || !FilterVariant.of(file.kind()).can(Ability.MAP)) {
       return Filters.load(path);
     }
-    FilterFiles.verify(path);
     return Filters.map(path);
   }
 

@@ -8,7 +8,6 @@ import dev.bloomery.redis.internal.RedisAddress;
 import dev.bloomery.redis.internal.RedisConnection;
 import java.io.IOException;
 import java.util.Optional;
-import org.slf4j.LoggerFactory;
 
 /** A name on a Redis server or cluster. */
 final class RedisTarget implements Target {
@@ -23,8 +22,7 @@ final class RedisTarget implements Target {
     address =
         RedisAddress.parse(
             url,
-            name -> Optional.ofNullable(System.getenv(name)).filter(value -> !value.isEmpty()),
-            LoggerFactory.getLogger(RedisTarget.class)::warn);
+            name -> Optional.ofNullable(System.getenv(name)).filter(value -> !value.isEmpty()));
     connection = new RedisConnection(address, "spark.driver.extraJavaOptions");
     try {
       // A name that is too long, or one that the user may not touch, fails here.
@@ -36,7 +34,13 @@ final class RedisTarget implements Target {
   }
 
   @Override
-  public void replace(StorableFilter filter) {
+  public boolean mayHoldKeys() {
+    return connection.filters().exists(address.name())
+        && connection.filters().open(address.name()).stats().estimatedKeys() > 0;
+  }
+
+  @Override
+  public void replace(StorableFilter filter, boolean seeded) {
     connection.filters().replace(address.name(), (NativeFilter<?>) filter);
   }
 

@@ -16,8 +16,15 @@ public interface Target extends Closeable {
         : new FileTarget(Place.of(name, hadoop));
   }
 
-  /** Puts a filter in the place of the old one, which stays if this fails. */
-  void replace(StorableFilter filter) throws IOException;
+  /** Returns whether there is an old filter, and it is not known to be empty. */
+  boolean mayHoldKeys() throws IOException;
+
+  /**
+   * Puts a filter in the place of the old one, which stays if this fails.
+   *
+   * @param seeded whether it has a seed, which others are not to read
+   */
+  void replace(StorableFilter filter, boolean seeded) throws IOException;
 
   @Override
   default void close() {}
