@@ -24,6 +24,7 @@ final class Attempt {
   final long[] hashes;
   final boolean[] answers;
   final Effects effects;
+  final long startedAt = System.nanoTime();
   private final int noticedBefore;
   private final int publishedBefore;
 

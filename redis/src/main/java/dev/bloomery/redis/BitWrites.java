@@ -63,8 +63,9 @@ final class BitWrites {
       }
     }
     return Change.sendAll(attempt, patches.stream().map(Patch::change).toList())
-        .andThen(
-            () -> {
+        .<int[]>whenEnded(
+            ended -> {
+              // These answers matter even if another shard has retired.
               for (Patch patch : patches) {
                 if (patch.change().tookEffect()) {
                   Arrays.stream(patch.newKeys()).forEach(key -> attempt.answers[key] = true);
@@ -72,8 +73,9 @@ final class BitWrites {
                   Arrays.stream(patch.group().keys()).forEach(others);
                 }
               }
-              return byScript(others.build().toArray());
-            });
+              return ended;
+            })
+        .andThen(() -> byScript(others.build().toArray()));
   }
 
   private Patch patch(Fetch fetch, Group group, Head head) {

@@ -28,7 +28,7 @@ final class Change {
   private static final int REACH_AT = TIME_AT + Double.BYTES;
   private static final int ANSWERS_AT = REACH_AT + Double.BYTES;
   private static final int UNDONE_AT = ANSWERS_AT + MOST_KEYS / Byte.SIZE;
-  private static final int CALL_BYTES = 13;
+  private static final int CALL_BYTES = 14;
 
   // The statuses of change.lua.
   private static final byte UNCHANGED = 0;
@@ -55,7 +55,8 @@ final class Change {
                     .put((byte) Head.countAt(attempt.witness.writer))
                     .putShort((short) shard.stage.logRecords())
                     .put((byte) Math.min(1, attempt.dispatcher.options().replicas()))
-                    .put((byte) (script.mustRunOnce() ? 1 : 0)));
+                    .put((byte) (script.mustRunOnce() ? 1 : 0))
+                    .put((byte) (attempt.dispatcher.options().failOnRollback() ? 1 : 0)));
     System.arraycopy(arguments, 0, all, 1, arguments.length);
     this.attempt = attempt;
     this.keys = group.keys();
@@ -88,7 +89,9 @@ final class Change {
             })
         .map(
             sent -> {
-              changes.forEach(Change::receive);
+              // A shard that is lost must not hide what the others answered.
+              changes.stream().filter(Change::isFromShard).forEach(Change::receive);
+              changes.stream().filter(change -> !change.isFromShard()).forEach(Change::receive);
               return changes.stream().flatMapToInt(Change::undoneKeys).toArray();
             });
   }
@@ -97,11 +100,18 @@ final class Change {
     if (!run.isAnswered() || run.mayHaveRunTwice()) {
       return run.mayHaveRun();
     }
-    return run.reply().length > STATUS_AT && status() != UNCHANGED;
+    return tookEffect();
+  }
+
+  private boolean isFromShard() {
+    return run.isAnswered() && run.reply().length > STATUS_AT;
   }
 
   private void receive() {
-    attempt.note(look.at(run, run.reply().length > STATUS_AT && status() == CHANGED));
+    Head head = attempt.note(look.at(run, isFromShard() && status() == CHANGED));
+    if (head.isFlagged() && attempt.dispatcher.options().failOnRollback()) {
+      throw FilterLostException.ofRollback(attempt.witness.names.filter());
+    }
     boolean anyYes = false;
     for (int i = 0; i < keys.length; i++) {
       boolean yes = (run.reply()[ANSWERS_AT + i / Byte.SIZE] >> (i % Byte.SIZE) & 1) != 0;
@@ -131,7 +141,7 @@ final class Change {
   }
 
   boolean tookEffect() {
-    return status() != UNCHANGED;
+    return isFromShard() && status() != UNCHANGED;
   }
 
   /** Returns the head as the script found it. */

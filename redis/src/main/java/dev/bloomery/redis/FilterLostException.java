@@ -3,7 +3,10 @@ package dev.bloomery.redis;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** A part of a filter was evicted, expired or deleted, so its answers could be false negatives. */
+/**
+ * A part of a filter was evicted, expired, deleted or rolled back, so its answers could be false
+ * negatives.
+ */
 public final class FilterLostException extends RedisFilterException {
   private static final long serialVersionUID = 1;
 
@@ -44,7 +47,7 @@ public final class FilterLostException extends RedisFilterException {
   static FilterLostException ofRollback(String name) {
     return new FilterLostException(
         name,
-        "a restart or a failover undid writes that Redis had acknowledged; build the filter again,"
-            + " or call acceptRollback()");
+        "Redis lost writes in a restart or a failover, so keys that were added may read as absent;"
+            + " build the filter again, or accept the rollback");
   }
 }

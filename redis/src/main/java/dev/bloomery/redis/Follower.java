@@ -115,17 +115,47 @@ final class Follower {
     }
     witness(current).noticeRollback();
     memory.known = manifest;
-    // Once the flags tell of it, the revision catches up, lest a host that wakes after the next
-    // rebuild take that for a rollback too.
-    Witness witness = witness(current);
-    return publish(current)
+    return overtake(manifest, before.revision()).map(done -> manifest);
+  }
+
+  /**
+   * Flags a rollback, and then has the revision catch up, lest a host that wakes after the next
+   * rebuild take that for a rollback too.
+   */
+  private Step<Nothing> overtake(Manifest manifest, int lostRevision) {
+    Witness witness = witness(manifest.live());
+    return publish(manifest.live())
         .andThen(
             () ->
-                witness.published() == witness.noticed()
-                    ? lifecycle.store().swap(manifest, manifest.overtaking(before.revision()))
-                    : Step.of(false))
-        .recover(RedisFilterException.class, refused -> Step.of(false))
-        .map(swapped -> manifest);
+                witness.hasUnpublished()
+                    ? Step.done()
+                    : lifecycle
+                        .store()
+                        .swap(
+                            manifest,
+                            manifest.overtaking(Math.max(lostRevision, manifest.revision())))
+                        .ignoringValue())
+        .recover(RedisFilterException.class, refused -> Step.done());
+  }
+
+  /** Takes in what another process saw, so that the next look at each shard is held against it. */
+  Step<Nothing> recall(Checkpoint checkpoint) {
+    return refresh()
+        .then(
+            manifest -> {
+              Generation generation = manifest.live();
+              for (Stage stage : generation.ready()) {
+                Shards shards = shards(generation, stage);
+                checkpoint.shards().stream()
+                    .filter(counts -> counts.stage() == stage.id())
+                    .forEach(counts -> shards.get(counts.shard()).recall(counts.byWriter()));
+              }
+              if (!checkpoint.isAheadOf(manifest)) {
+                return Step.done();
+              }
+              witness(generation).noticeRollback();
+              return overtake(manifest, checkpoint.revision());
+            });
   }
 
   /** Returns the manifest as it was within the last half second. */
@@ -181,6 +211,12 @@ final class Follower {
     return lifecycle
         .eachStage(generation, shards -> shards.flag(true))
         .andRun(() -> witness.setPublished(noticed))
+        // Flagging raises a count. Seeing that lets this handle notice if the flags are lost too.
+        .andThen(
+            () ->
+                Step.each(
+                    generation.ready(),
+                    stage -> shards(generation, stage).remainingHeads().ignoringValue()))
         .recover(RedisFilterException.class, triedAgainAtTheNextRecheck -> Step.done());
   }
 
@@ -241,6 +277,36 @@ final class Follower {
     }
     memory.tidiedAt = now;
     return lifecycle.tidy().ignoringValue();
+  }
+
+  /** A blocking reading that cannot start over. */
+  interface Reading<X extends Exception> {
+    void run() throws X;
+  }
+
+  /** Runs a reading of one generation, and fails if that has retired, or does so under it. */
+  <X extends Exception> void readOnce(Generation generation, Reading<X> reading) throws X {
+    checkCurrent(generation);
+    try {
+      reading.run();
+    } catch (FilterLostException lost) {
+      lifecycle.run(failUnlessRetired(generation, lost));
+      throw retiredUnderReading();
+    }
+  }
+
+  /** Fails a reading whose generation has retired, blocking. */
+  void checkCurrent(Generation generation) {
+    if (!lifecycle.run(refresh()).hasCurrent(generation)) {
+      throw retiredUnderReading();
+    }
+  }
+
+  private RedisFilterException retiredUnderReading() {
+    return new RedisFilterException(
+        "'"
+            + lifecycle.names().filter()
+            + "' got new contents while it was being read; read it again");
   }
 
   /** Applies a blocking reading to the current generation, and again if that retires under it. */

@@ -49,6 +49,10 @@ record KeyNames(String filter, String manifest) {
     return prefix(generation) + "lease";
   }
 
+  String claims(long generation) {
+    return prefix(generation) + "claims";
+  }
+
   /** Returns a pattern for SCAN that matches this filter's shards. */
   String anyShard() {
     return manifest.replaceAll("[*?\\[\\]\\\\]", "\\\\$0") + "#*.*";

@@ -129,9 +129,11 @@ record Manifest(
 
   /** Returns whether this was read after another, and yet comes before it. */
   boolean isBehind(Manifest earlier) {
-    return identity == earlier.identity
-        && revision < earlier.revision
-        && earlier.revision < LAST_REVISION - 1;
+    return identity == earlier.identity && isBehind(earlier.revision);
+  }
+
+  boolean isBehind(int earlierRevision) {
+    return revision < earlierRevision && earlierRevision < LAST_REVISION - 1;
   }
 
   boolean hasCurrent(Generation generation) {

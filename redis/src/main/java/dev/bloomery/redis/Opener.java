@@ -55,7 +55,8 @@ record Opener(Lifecycle lifecycle) {
     return handle(install(purpose, new Contents(keys, scheme, metadata), empty -> {}), keys);
   }
 
-  <K> RedisBloomFilter<K> upload(Purpose purpose, BloomView<K> source) {
+  <K> RedisBloomFilter<K> upload(Purpose purpose, BloomView<K> view) {
+    BloomView<K> source = view.pinned();
     Metadata metadata = source.metadata();
     Contents contents = new Contents(source.keys(), Scheme.bloom(source.plan()), metadata);
     Manifest manifest =

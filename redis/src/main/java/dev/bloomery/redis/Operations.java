@@ -5,7 +5,6 @@ import dev.bloomery.redis.Step.Nothing;
 import java.util.Arrays;
 import java.util.function.BiFunction;
 import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Aims each lookup and change at the generation that is current, while others rebuild and swap. An
@@ -16,11 +15,13 @@ final class Operations {
   private final Follower follower;
   private final Dispatcher dispatcher;
   private final Upkeep upkeep;
+  private final WindowGauge gauge;
 
   Operations(Follower follower) {
     this.follower = follower;
     this.dispatcher = follower.lifecycle.dispatcher();
     this.upkeep = new Upkeep(follower.lifecycle, follower);
+    this.gauge = new WindowGauge(follower);
   }
 
   Step<Answers> lookUp(long[] hashes) {
@@ -43,7 +44,10 @@ final class Operations {
   }
 
   Step<Answers> add(long[] hashes) {
-    return change(hashes, attempt -> protocolOf(attempt).add(attempt, upkeep), this::unknownAdd);
+    return gauge.admit(
+        hashes.length,
+        () ->
+            change(hashes, attempt -> protocolOf(attempt).add(attempt, upkeep), this::unknownAdd));
   }
 
   Step<Answers> remove(long[] hashes) {
@@ -114,8 +118,19 @@ final class Operations {
               if (dispatcher.options().replicas() > 0 && attempt.metRollback()) {
                 throw new RedisFilterException("Redis lost writes while the replicas were awaited");
               }
-              return right ? Step.of(attempt) : write(run, changer, effects);
+              return right
+                  ? Step.of(attempt)
+                  : write(run, changer, effects).then(again -> takeOver(attempt, again));
             });
+  }
+
+  /** Returns the repeat of an add whose generation retired, with the keys that it won there. */
+  private Step<Attempt> takeOver(Attempt retired, Attempt again) {
+    if (!again.generation.rebuilt()) {
+      return Step.of(again);
+    }
+    SwapClaims claims = new SwapClaims(retired, again.answers);
+    return claims.settle(again.answers).map(done -> again);
   }
 
   /**
@@ -137,32 +152,36 @@ final class Operations {
               return BloomProtocol.add(twin, false)
                   .map(done -> true)
                   .recover(FilterLostException.class, lost -> Step.of(false))
-                  .then(whole -> reconcile(add, whole ? twin : null, changer));
+                  .then(
+                      whole ->
+                          whole
+                              ? reconcile(add, twin, changer)
+                              : follower.refresh().map(later -> later.hasCurrent(add.generation)));
             });
   }
 
+  /** Answers for an add that has reached both generations. */
   private Step<Boolean> reconcile(
-      Attempt add, @Nullable Attempt twin, Function<Attempt, Step<Nothing>> changer) {
-    return follower
-        .refresh()
+      Attempt add, Attempt twin, Function<Attempt, Step<Nothing>> changer) {
+    SwapClaims claims = new SwapClaims(add, twin.answers);
+    return claims
+        .enterForwarded()
+        .andThen(() -> follower.publish(twin.generation))
+        .andThen(follower::refresh)
         .then(
             manifest -> {
-              boolean swapped = !manifest.hasCurrent(add.generation);
-              if (twin == null) {
-                return Step.of(!swapped);
+              if (manifest.hasCurrent(add.generation)) {
+                return Step.done();
               }
-              // Since the swap, a racer may have been told by the new generation that a key is new.
-              for (int key = 0; swapped && key < add.answers.length; key++) {
-                add.answers[key] &= twin.answers[key];
-              }
-              return follower
-                  .publish(twin.generation)
+              return claims
+                  .settle(add.answers)
                   .andThen(
                       () ->
-                          swapped && twin.needsManifest
-                              ? write(add.hashes, changer, add.effects).map(again -> true)
-                              : Step.of(true));
-            });
+                          twin.needsManifest
+                              ? write(add.hashes, changer, add.effects).ignoringValue()
+                              : Step.done());
+            })
+        .map(done -> true);
   }
 
   /** Applies an operation to as many hashes at a time as one pipeline may carry. */
@@ -196,12 +215,15 @@ final class Operations {
     if (!attempt.isRolledBack()) {
       return Step.of(attempt.generation.rebuilt());
     }
-    attempt.witness.warnOnce();
+    boolean fails = dispatcher.options().failOnRollback();
+    if (!fails) {
+      attempt.witness.warnOnce();
+    }
     Step<Nothing> told =
         attempt.witness.claimPublication() ? follower.publish(attempt.generation) : Step.done();
     return told.map(
         done -> {
-          if (dispatcher.options().failOnRollback()) {
+          if (fails) {
             throw FilterLostException.ofRollback(name());
           }
           return false;

@@ -21,7 +21,7 @@ record Options(
 
   static Options defaults() {
     return new Options(
-        Duration.ofSeconds(10), 0, Duration.ZERO, false, new Backlog(DEFAULT_BACKLOG));
+        Duration.ofSeconds(10), 0, Duration.ZERO, true, new Backlog(DEFAULT_BACKLOG));
   }
 
   Options withPatience(Duration time) {

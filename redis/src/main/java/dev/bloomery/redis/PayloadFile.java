@@ -2,6 +2,7 @@ package dev.bloomery.redis;
 
 import dev.bloomery.FilterFormatException;
 import dev.bloomery.StorableFilter;
+import dev.bloomery.internal.format.Damage;
 import dev.bloomery.internal.format.Envelope;
 import dev.bloomery.internal.format.Header;
 import java.io.Closeable;
@@ -16,6 +17,8 @@ import java.nio.file.Path;
 
 /** A filter file whose checksums hold, to be read at any offset of its payload. */
 final class PayloadFile implements Closeable {
+  private static final int PIECE_BYTES = 64 << 10;
+
   private final Path path;
   private final FileChannel channel;
   final Header header;
@@ -27,15 +30,33 @@ final class PayloadFile implements Closeable {
   }
 
   static PayloadFile open(Path path) throws IOException {
-    Envelope.verify(path);
+    if (Files.exists(path) && !Files.isRegularFile(path)) {
+      throw new IOException(path + " is not a regular file");
+    }
     FileChannel channel = FileChannel.open(path);
     try {
-      // A save may have replaced the file since, so the header is the open one's.
-      return new PayloadFile(path, channel, Header.read(Channels.newInputStream(channel)));
+      return new PayloadFile(path, channel, verify(path, channel));
     } catch (IOException | RuntimeException failure) {
       try (channel) {
         throw failure;
       }
+    }
+  }
+
+  /** Checks the file that is open, since a save may put another at its path at any time. */
+  private static Header verify(Path path, FileChannel channel) throws IOException {
+    try {
+      return Envelope.load(
+          Channels.newInputStream(channel),
+          (header, payload) -> {
+            header.checkSize(channel.size());
+            while (payload.remaining() > 0) {
+              payload.getBytes(Math.min(payload.remaining(), PIECE_BYTES));
+            }
+            return header;
+          });
+    } catch (FilterFormatException fault) {
+      throw Damage.in(path, fault);
     }
   }
 

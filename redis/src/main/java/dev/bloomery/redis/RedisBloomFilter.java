@@ -10,7 +10,6 @@ import java.nio.ByteBuffer;
 import java.nio.LongBuffer;
 import java.time.Duration;
 import java.util.HashSet;
-import java.util.Objects;
 import java.util.Set;
 import java.util.function.LongUnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -22,46 +21,47 @@ import org.jspecify.annotations.Nullable;
  */
 public final class RedisBloomFilter<K> extends RedisFilter<K>
     implements BloomView<K>, MergeableFilter<BloomView<K>> {
-  private final PlansInUse plansInUse = new PlansInUse();
+  private final BloomPlan openedWith;
 
   RedisBloomFilter(Keys<K> keys, Follower follower) {
     super(keys, follower);
+    openedWith = follower.known().live().first().plan();
   }
 
   /** Asks Redis for the filter's size and shape, which a rebuild may change. */
   @Override
   public BloomPlan plan() {
-    BloomPlan plan = current().first().plan();
-    plansInUse.noteTold(plan);
-    return plan;
+    return current().first().plan();
+  }
+
+  /**
+   * Returns a view of the contents that the filter has now, which goes on showing their adds. Once
+   * a rebuild or a replacement is swapped in, reading it throws {@link RedisFilterException}.
+   */
+  @Override
+  public BloomView<K> pinned() {
+    return new PinnedBloomView<>(this, current());
   }
 
   /**
    * {@inheritDoc}
    *
-   * @throws RedisFilterException if the filter has got another plan since this thread began to read
-   *     it
+   * @throws RedisFilterException if the filter has another plan than when this handle was opened,
+   *     since the caller may be going by either; read through {@link #pinned} instead
    */
   @Override
   public void readWords(long from, LongBuffer target) {
-    int start = target.position();
-    follower()
-        .read(
-            generation -> {
-              BloomPlan plan = generation.first().plan();
-              if (!plansInUse.mayRead(from, plan)) {
-                throw new RedisFilterException(
-                    "'" + name() + "' got another size while it was being read; read it again");
-              }
-              Objects.checkFromIndexSize(from, target.position(start).remaining(), plan.words());
-              new Downloads(follower(), generation).readWords(from, target);
-              return target;
-            });
+    BloomView<K> now = pinned();
+    if (!now.plan().equals(openedWith)) {
+      throw new RedisFilterException(
+          "'" + name() + "' got another size after it was opened; read it through pinned()");
+    }
+    now.readWords(from, target);
   }
 
   @Override
   public boolean isCompatible(BloomView<K> other) {
-    return current().matches(other.keys(), other.plan());
+    return current().matches(other.keys(), other.pinned().plan());
   }
 
   /**
@@ -74,12 +74,13 @@ public final class RedisBloomFilter<K> extends RedisFilter<K>
    */
   @Override
   public void merge(BloomView<K> other) {
+    BloomView<K> source = other.pinned();
     Set<Long> done = new HashSet<>();
-    for (Generation target = nextTarget(other, done);
+    for (Generation target = nextTarget(source, done);
         target != null;
-        target = nextTarget(other, done)) {
+        target = nextTarget(source, done)) {
       try {
-        Uploads.merge(target, follower().shards(target, target.first()), other);
+        Uploads.merge(target, follower().shards(target, target.first()), source);
       } catch (FilterLostException lost) {
         // A loss in the source ends the merge. A rebuild that lacks a shard has not begun, or will
         // never be promoted.
@@ -113,7 +114,6 @@ public final class RedisBloomFilter<K> extends RedisFilter<K>
 
   /** Returns a copy on the heap, with at least the keys whose add had returned before this call. */
   public BloomFilter<K> download() {
-    currentToCopy();
     return follower()
         .read(
             generation -> {

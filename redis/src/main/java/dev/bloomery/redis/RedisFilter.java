@@ -110,7 +110,9 @@ public abstract sealed class RedisFilter<K>
 
   @Override
   public FilterStats stats() {
-    return follower().read(generation -> new Downloads(follower, generation).stats());
+    // The figures say what is there, which is true after a rollback too.
+    Follower tolerant = follower().with(lifecycle.dispatcher().options().withFailOnRollback(false));
+    return tolerant.read(generation -> new Downloads(tolerant, generation).stats());
   }
 
   /**
@@ -119,23 +121,37 @@ public abstract sealed class RedisFilter<K>
    */
   @Override
   public void save(OutputStream out) throws IOException {
-    Generation generation = currentToCopy();
-    try {
-      new Downloads(follower, generation).save(out);
-    } catch (FilterLostException lost) {
-      lifecycle.run(follower.failUnlessRetired(generation, lost));
-      throw new RedisFilterException(
-          "'" + name() + "' got new contents while it was being saved; save it again", lost);
-    }
+    Generation generation = current();
+    follower.readOnce(generation, () -> new Downloads(follower, generation).save(out));
   }
 
   /**
    * Asks Redis whether a restart or a failover has undone writes that it had acknowledged, so that
    * keys which were added may read as absent. Any handle that saw such a write notices, and tells
-   * all others. This holds until the filter is rebuilt or replaced, or the loss is accepted.
+   * all others. Lookups, changes and copies then throw {@link FilterLostException} until the filter
+   * is rebuilt or replaced, or the loss is accepted.
    */
   public boolean rolledBack() {
     return lifecycle.run(follower().isRolledBack());
+  }
+
+  /**
+   * Returns a record of the writes that this handle has made or seen, without asking Redis. A
+   * process that stores it lets its successor notice their loss, with {@link #rolledBackSince}.
+   */
+  public byte[] checkpoint() {
+    return Checkpoint.of(follower()).encode();
+  }
+
+  /**
+   * Like {@link #rolledBack}, as if this handle had also seen all that a {@link #checkpoint}
+   * records. One from another filter, or from contents that were since replaced, tells it nothing.
+   *
+   * @throws IllegalArgumentException if the bytes are not a checkpoint
+   */
+  public boolean rolledBackSince(byte[] checkpoint) {
+    lifecycle.run(follower().recall(Checkpoint.decode(checkpoint)));
+    return rolledBack();
   }
 
   /** Declares for all hosts that the lost keys have been added again, or do not matter. */
@@ -217,14 +233,6 @@ public abstract sealed class RedisFilter<K>
 
   final Generation current() {
     return manifest().live();
-  }
-
-  /** Returns the current generation for a copy, which will not know of a rollback. */
-  final Generation currentToCopy() {
-    if (lifecycle.dispatcher().options().failOnRollback() && rolledBack()) {
-      throw FilterLostException.ofRollback(name());
-    }
-    return current();
   }
 
   final void checkOpen() {

@@ -103,11 +103,12 @@ public final class RedisFilters {
   }
 
   /**
-   * Makes calls on a filter that is {@linkplain RedisFilter#rolledBack rolled back} throw {@link
-   * FilterLostException}. Otherwise they go on, and a warning is logged.
+   * Lets calls go on with a filter that is {@linkplain RedisFilter#rolledBack rolled back}, and
+   * logs a warning. Otherwise they throw {@link FilterLostException}. Use it to add the lost keys
+   * again, or where a false negative does no harm.
    */
-  public RedisFilters failingOnRollback() {
-    return with(dispatcher.options().withFailOnRollback(true));
+  public RedisFilters toleratingRollback() {
+    return with(dispatcher.options().withFailOnRollback(false));
   }
 
   /**

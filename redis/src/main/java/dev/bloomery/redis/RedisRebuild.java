@@ -64,8 +64,9 @@ public final class RedisRebuild<K> implements AutoCloseable {
   public void merge(BloomView<K> source) {
     checkRunning();
     Generation next = changeover.next;
-    next.checkMatches(source.keys(), source.plan());
-    Uploads.merge(next, changeover.shards(next.first()), source);
+    BloomView<K> pinned = source.pinned();
+    next.checkMatches(pinned.keys(), pinned.plan());
+    Uploads.merge(next, changeover.shards(next.first()), pinned);
   }
 
   /**

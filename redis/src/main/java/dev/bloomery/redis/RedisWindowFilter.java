@@ -1,8 +1,10 @@
 package dev.bloomery.redis;
 
+import dev.bloomery.FilterFullException;
 import dev.bloomery.Keys;
 import dev.bloomery.bloom.WindowFilter;
 import java.time.Duration;
+import java.util.Objects;
 import java.util.Optional;
 
 /**
@@ -11,11 +13,28 @@ import java.util.Optional;
  * refreshes its key. A timed window gives its memory back once its last key is forgotten, even if
  * no client returns.
  *
+ * <p>It cannot grow, so a timed window that is past its capacity refuses adds with {@link
+ * FilterFullException} until its next slice begins.
+ *
  * @param <K> the type of the keys
  */
 public final class RedisWindowFilter<K> extends RedisFilter<K> {
   RedisWindowFilter(Keys<K> keys, Follower follower) {
     super(keys, follower);
+  }
+
+  @Override
+  public void addEachHash(long[] hashes, int from, int to, boolean[] answers) {
+    Objects.checkFromToIndex(from, to, Math.min(hashes.length, answers.length));
+    int step = WindowGauge.step(follower().known().live().scheme());
+    for (int at = from, count; at < to; at += count) {
+      count = Math.min(step, to - at);
+      try {
+        super.addEachHash(hashes, at, at + count, answers);
+      } catch (FilterFullException full) {
+        throw full.after(at - from);
+      }
+    }
   }
 
   /** Asks Redis how long keys are remembered, which is nothing if the window is counted in adds. */

@@ -20,6 +20,7 @@ enum Script {
   ADD("shard", "change", "add"),
   ALLOCATE("allocate"),
   BITS("bits"),
+  CLAIMS("claims"),
   COUNT("shard", "count"),
   COUNTERS("shard", "change", "masks", "counters"),
   DELETE("delete"),

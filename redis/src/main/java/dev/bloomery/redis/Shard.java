@@ -93,6 +93,15 @@ final class Shard {
     return request.reply();
   }
 
+  int @Nullable [] counts() {
+    return counts;
+  }
+
+  /** Takes counts that it showed to another process, as if it had shown them to this one. */
+  void recall(int[] shown) {
+    remember(shown.clone(), false);
+  }
+
   /** Starts a look at the head. This must come before the request that fetches it is sent. */
   Look look() {
     return new Look();

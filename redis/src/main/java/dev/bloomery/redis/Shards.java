@@ -126,7 +126,10 @@ final class Shards {
     Read head = shard.readHead();
     Read data = shard.readData(offset, length);
     dispatcher.run(dispatcher.send(List.of(head, data)));
-    look.at(head);
+    boolean rolledBack = look.at(head).isFlagged() || witness.hasUnpublished();
+    if (rolledBack && dispatcher.options().failOnRollback()) {
+      throw FilterLostException.ofRollback(witness.names.filter());
+    }
     return shard.expect(data, length);
   }
 

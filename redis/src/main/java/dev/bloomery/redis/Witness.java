@@ -64,6 +64,10 @@ final class Witness {
     return published.get();
   }
 
+  boolean hasUnpublished() {
+    return published.get() != noticed.get();
+  }
+
   void setPublished(int rollbacks) {
     published.accumulateAndGet(rollbacks, Math::max);
   }

@@ -1,10 +1,10 @@
 -- Goes before each script that changes keys, and gives a resent call its first answers.
 -- ARGV[3] holds the call's id, where its writer's count is, the log's length, whether the call must
--- write something for WAIT to wait on, and whether running it twice would do harm. The last
--- argument is its age in microseconds, or 0 if it cannot have run before.
+-- write something for WAIT to wait on, whether running it twice would do harm, and whether a
+-- rollback stops it. The last argument is its age in microseconds, or 0 if it cannot have run before.
 -- A script that fails keeps its earlier writes, so all that can be refused comes first.
 local UNCHANGED, CHANGED, REPLAYED, FORGOTTEN = 0, 1, 2, 3
-local callId, writer, records, mustWrite, onlyOnce = unpackBytes('<c8BHBB', ARGV[3])
+local callId, writer, records, mustWrite, onlyOnce, strict = unpackBytes('<c8BHBBB', ARGV[3])
 local age = tonumber(ARGV[#ARGV])
 local time = call('TIME')
 local now = time[1] * 1e6 + time[2]
@@ -36,6 +36,11 @@ if age > 0 or onlyOnce == 1 then
   if onlyOnce == 1 and age > 0 and reach < 2 * age then
     return reply(FORGOTTEN, string.rep('\0', 32))
   end
+end
+
+-- The client sees the flag and fails the call, so a key that went in would never be called new.
+if strict == 1 and unpackBytes('<I', head, 17) ~= 0 then
+  return reply(UNCHANGED, string.rep('\0', 32))
 end
 
 -- The answers are a bit for each of up to 224 keys, and then how many keys were left undone.

@@ -2,10 +2,12 @@ package dev.bloomery.redis;
 
 import dev.bloomery.AddableFilter;
 import dev.bloomery.Keys;
-import org.junit.jupiter.api.Tag;
 
-@Tag("slow")
 class CountedWindowContractTest extends KindContract {
+  CountedWindowContractTest() {
+    super(Client.JEDIS);
+  }
+
   @Override
   public AddableFilter<String> create(long capacity, double rate) {
     return redis.openOrCreateWindow(name(), Keys.STRING, capacity, rate);

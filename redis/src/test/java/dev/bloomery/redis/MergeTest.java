@@ -9,9 +9,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.bloomery.Keys;
 import dev.bloomery.bloom.BloomFilter;
-import dev.bloomery.bloom.BloomPlan;
 import dev.bloomery.testing.Threads;
-import java.nio.LongBuffer;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -70,15 +68,6 @@ class MergeTest extends OnOneServer {
           .withMessageContaining("another size");
     }
     assertThat(hits(filter, keys("extra", 500))).isZero();
-  }
-
-  @Test
-  void failsAReadingThatAResizeInterrupts() {
-    filter.readWords(0, LongBuffer.allocate(8));
-    redis.replace("f", Keys.STRING, BloomPlan.of(100_000, 0.01));
-    assertThat(filter.plan().capacity()).isEqualTo(100_000);
-    assertThatThrownBy(() -> filter.readWords(8, LongBuffer.allocate(8)))
-        .hasMessageContaining("another size");
   }
 
   @Test

@@ -28,7 +28,6 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.TrustManagerFactory;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -117,7 +116,6 @@ class OutageTest {
   }
 
   @Test
-  @Tag("slow")
   void givesTheFirstAnswersAfterAReplyIsLostOnACluster() throws IOException {
     try (RedisCluster cluster = RedisCluster.start()) {
       List<LossyProxy> proxies = cluster.announceProxies();
@@ -148,7 +146,6 @@ class OutageTest {
   }
 
   @Test
-  @Tag("slow")
   @SuppressWarnings("deprecation") // Jedis 5 has no other way to be given a trust store.
   void worksOverTlsWithAPassword(@TempDir Path folder) throws Exception {
     KeyStore store = selfSigned(folder);

@@ -21,7 +21,6 @@ import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -126,9 +125,8 @@ class RedissonTest extends OnOneServer {
   }
 
   @Test
-  @Tag("slow")
   void findsNothingOnceItHasExpired() {
-    fill("f", StringCodec.INSTANCE).expire(Duration.ofSeconds(3));
+    fill("f", StringCodec.INSTANCE).expire(Duration.ofSeconds(2));
     RedissonBloomFilter<String> ours =
         redis.openRedisson("f", Keys.STRING::encode, MEMBERS.subList(1, 2));
     Await.until("it has expired", () -> allKeys().isEmpty());

@@ -7,12 +7,14 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.bloomery.Keys;
 import dev.bloomery.Metadata;
+import dev.bloomery.bloom.BloomFilter;
 import dev.bloomery.filters.FilterPlan;
 import dev.bloomery.guard.LookupGuard;
 import dev.bloomery.redis.testing.RedisServer;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
@@ -43,17 +45,78 @@ class RollbackTest extends OnOneServer {
     assertThat(writer.rolledBack()).isFalse();
     restoreSnapshot();
 
-    assertThat(writer.mightContain("saved")).isTrue();
-    RedisFilter<String> strict = redis.failingOnRollback().openAny("f", Keys.STRING);
-    assertThat(strict.rolledBack()).isTrue();
-    assertThatThrownBy(() -> strict.mightContain("lost"))
+    assertThatThrownBy(() -> writer.mightContain("saved")).isInstanceOf(FilterLostException.class);
+    RedisFilter<String> other = redis.openAny("f", Keys.STRING);
+    assertThat(other.rolledBack()).isTrue();
+    assertThatThrownBy(() -> other.mightContain("lost"))
         .isInstanceOf(FilterLostException.class)
-        .hasMessageContaining("acceptRollback");
-    assertThatThrownBy(() -> bytesOf(strict)).isInstanceOf(FilterLostException.class);
+        .hasMessageContaining("accept the rollback");
+    assertThatThrownBy(() -> other.add("refused")).isInstanceOf(FilterLostException.class);
+    assertThatThrownBy(() -> bytesOf(other)).isInstanceOf(FilterLostException.class);
+    assertThat(other.stats().estimatedKeys()).isOne();
 
+    RedisFilter<String> tolerant = redis.toleratingRollback().openAny("f", Keys.STRING);
+    assertThat(tolerant.mightContain("saved")).isTrue();
+    assertThat(tolerant.add("lost")).isTrue();
     writer.acceptRollback();
-    assertThat(strict.add("lost")).isTrue();
+    assertThat(other.mightContain("lost")).isTrue();
+    assertThat(other.add("refused")).isTrue();
     assertThat(writer.rolledBack()).isFalse();
+  }
+
+  @ParameterizedTest
+  @MethodSource("dev.bloomery.redis.KindsTest#kinds")
+  void isNoticedByTheWritersSuccessor(FilterPlan plan) {
+    RedisFilter<String> writer = redis.create("f", Keys.STRING, plan, new Metadata());
+    takeSnapshot();
+    writer.add("lost");
+    byte[] checkpoint = writer.checkpoint();
+    assertThat(redis.openAny("f").rolledBackSince(checkpoint)).isFalse();
+    restoreSnapshot();
+    RedisFilter<byte[]> successor = redis.openAny("f");
+    assertThat(successor.rolledBack()).isFalse();
+    assertThat(successor.rolledBackSince(checkpoint)).isTrue();
+    assertThat(redis.openAny("f").rolledBack()).isTrue();
+
+    restoreSnapshot();
+    assertThat(redis.openAny("f").rolledBackSince(successor.checkpoint()))
+        .as("the flags were lost too")
+        .isTrue();
+    assertThat(redis.replace("f", Keys.STRING, SMALL).rolledBackSince(checkpoint)).isFalse();
+  }
+
+  @Test
+  void isNoticedByASuccessorWhenItUndoesASwap() {
+    createSmall();
+    takeSnapshot();
+    byte[] checkpoint = redis.replace("f", Keys.STRING, SMALL).checkpoint();
+    restoreSnapshot();
+    assertThat(open(DEAF).rolledBackSince(checkpoint)).isTrue();
+    open(DEAF).acceptRollback();
+    assertThat(open(DEAF).rolledBackSince(checkpoint)).isFalse();
+    assertThatThrownBy(() -> open(DEAF).rolledBackSince(new byte[3]))
+        .isInstanceOf(IllegalArgumentException.class);
+  }
+
+  @Test
+  void stopsEveryCopyAndMerge() {
+    RedisBloomFilter<String> writer = createSmall();
+    takeSnapshot();
+    writer.add("lost");
+    restoreSnapshot();
+    assertThat(writer.rolledBack()).isTrue();
+    RedisBloomFilter<String> filter = open(DEAF);
+    BloomFilter<String> local = BloomFilter.create(Keys.STRING, SMALL);
+    local.add("a");
+    for (Runnable call :
+        List.<Runnable>of(
+            filter::download,
+            () -> local.merge(filter),
+            () -> filter.merge(local),
+            () -> redis.create("copy", filter))) {
+      assertThatThrownBy(call::run).isInstanceOf(FilterLostException.class);
+    }
+    assertThat(redis.exists("copy")).isFalse();
   }
 
   @Test
@@ -73,7 +136,7 @@ class RollbackTest extends OnOneServer {
     takeSnapshot();
     writer.addHash(0);
     restoreSnapshot();
-    writer.mightContainHash(-1);
+    assertThatThrownBy(() -> writer.mightContainHash(-1)).isInstanceOf(FilterLostException.class);
     assertThat(open(DEAF).rolledBack()).isTrue();
   }
 
@@ -83,7 +146,7 @@ class RollbackTest extends OnOneServer {
     takeSnapshot();
     RedisBloomFilter<String> handle = redis.replace("f", Keys.STRING, SMALL);
     restoreSnapshot();
-    handle.mightContain("a");
+    assertThatThrownBy(() -> handle.mightContain("a")).isInstanceOf(FilterLostException.class);
     assertThat(open(DEAF).rolledBack()).isTrue();
   }
 

@@ -2,10 +2,12 @@ package dev.bloomery.redis;
 
 import dev.bloomery.AddableFilter;
 import dev.bloomery.Keys;
-import org.junit.jupiter.api.Tag;
 
-@Tag("slow")
 class ScalableContractTest extends KindContract {
+  ScalableContractTest() {
+    super(Client.LETTUCE);
+  }
+
   /** Starts with an eighth of the room, so that the contract meets its growth. */
   @Override
   public AddableFilter<String> create(long capacity, double rate) {

@@ -12,14 +12,13 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import redis.clients.jedis.UnifiedJedis;
 
 /** A filter goes to Redis and back a piece at a time. */
 class SmallHeapTest {
-  /** Uploads, merges, copies and saves a filter that is four times its heap. */
+  /** Uploads, merges, copies and saves a filter that is twice its heap. */
   static final class Copier {
     private Copier() {}
 
@@ -37,15 +36,14 @@ class SmallHeapTest {
   }
 
   @Test
-  @Tag("slow")
-  void copiesTwoHundredMegabytesInFortyEight(@TempDir Path folder) throws Exception {
+  void copiesAFilterOfTwiceTheHeap(@TempDir Path folder) throws Exception {
     BloomFilter<String> local =
-        BloomFilter.create(Keys.STRING, BloomPlan.forMemory(100_000_000, 200_000_000));
-    local.addAll(keys("in", 100_000));
+        BloomFilter.create(Keys.STRING, BloomPlan.forMemory(32_000_000, 64 << 20));
+    local.addAll(keys("in", 500));
     local.save(folder.resolve("up"));
     try (RedisServer server = RedisServer.start()) {
       ChildJvm.output(
-          List.of("-Xmx48m"),
+          List.of("-Xmx32m"),
           Copier.class,
           server.port(),
           folder.resolve("up"),

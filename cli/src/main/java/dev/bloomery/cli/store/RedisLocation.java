@@ -12,6 +12,7 @@ import dev.bloomery.filters.FilterVariant;
 import dev.bloomery.filters.Filters;
 import dev.bloomery.redis.FilterLostException;
 import dev.bloomery.redis.NoSuchFilterException;
+import dev.bloomery.redis.RedisBloomFilter;
 import dev.bloomery.redis.RedisFilter;
 import dev.bloomery.redis.RedisFilters;
 import dev.bloomery.redis.internal.RedisAddress;
@@ -24,24 +25,24 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.logging.Logger;
-import java.util.logging.SimpleFormatter;
 import org.jspecify.annotations.Nullable;
 
 /** A name on a Redis server or cluster. Any number of writers may share it. */
 final class RedisLocation implements FilterLocation {
-  /** Says when a rollback is noticed during a run. The JDK would print that as two dated lines. */
+  /** The library logs a rollback, which the command tells of in its own words. */
   private static final Logger LIBRARY_LOG = Logger.getLogger(RedisFilters.class.getName());
 
   private final RedisAddress address;
   private final Console console;
+  private final RollbackWatch rollbacks;
   private @Nullable RedisConnection connection;
   private boolean inPlace;
   private boolean replacing;
-  private boolean warned;
 
   RedisLocation(RedisAddress address, Console console) {
     this.console = console;
     this.address = address;
+    this.rollbacks = new RollbackWatch(address, console);
   }
 
   @Override
@@ -54,6 +55,7 @@ final class RedisLocation implements FilterLocation {
 
   @Override
   public boolean claim() throws IOException {
+    rollbacks.prepareToWrite();
     // If it was free, a filter that appears meanwhile is another writer's and is not replaced.
     replacing = filters().exists(address.name());
     return replacing;
@@ -62,19 +64,26 @@ final class RedisLocation implements FilterLocation {
   @Override
   public OpenFilter open(Access access) throws IOException {
     RedisFilter<byte[]> shared = filters().openAny(address.name());
-    inPlace |= access == Access.WRITE;
-    if (shared.rolledBack()) {
-      warnOfRollback(
-          this
-              + ": Redis lost writes in a restart or a failover, so keys that were added may read as absent; build it again");
+    rollbacks.check(shared);
+    if (access == Access.WRITE) {
+      writeThrough(shared);
     }
     return new OpenFilter(shared, new FilterType.Native(FilterVariant.of(shared.kind())), false);
   }
 
   @Override
   public OpenFilter start(Keys<byte[]> keys, FilterPlan plan) throws IOException {
+    rollbacks.prepareToWrite();
+    RedisFilter<byte[]> shared = filters().openOrCreate(address.name(), keys, plan, new Metadata());
+    rollbacks.check(shared);
+    writeThrough(shared);
+    return new OpenFilter(shared, plan);
+  }
+
+  private void writeThrough(RedisFilter<byte[]> shared) throws IOException {
+    rollbacks.prepareToWrite();
+    rollbacks.follow(shared);
     inPlace = true;
-    return new OpenFilter(filters().openOrCreate(address.name(), keys, plan, new Metadata()), plan);
   }
 
   @Override
@@ -85,9 +94,9 @@ final class RedisLocation implements FilterLocation {
       saveThroughFile(filter);
     } else if (replacing) {
       warnOfExpiry();
-      filters().replace(address.name(), ours);
+      rollbacks.replaced(filters().replace(address.name(), ours));
     } else {
-      filters().create(address.name(), ours);
+      rollbacks.replaced(filters().create(address.name(), ours));
     }
   }
 
@@ -115,7 +124,10 @@ final class RedisLocation implements FilterLocation {
       save(union);
     } else if (!others.isEmpty()) {
       // Replacing it would drop its expiry, and what others add meanwhile.
-      filters().open(address.name()).merge(BloomView.union(others));
+      RedisBloomFilter<byte[]> shared = filters().open(address.name());
+      rollbacks.check(shared);
+      writeThrough(shared);
+      shared.merge(BloomView.union(others));
     }
   }
 
@@ -125,14 +137,6 @@ final class RedisLocation implements FilterLocation {
         && other.filter() instanceof RedisFilter<byte[]> shared
         && shared.name().equals(address.name())
         && filters().openAny(address.name()).isSameFilter(shared);
-  }
-
-  /** Warns of a rollback, unless that is done. */
-  private synchronized void warnOfRollback(String message) {
-    if (!warned) {
-      warned = true;
-      console.warn(message);
-    }
   }
 
   private void warnOfExpiry() throws IOException {
@@ -165,19 +169,15 @@ final class RedisLocation implements FilterLocation {
   private RedisFilters filters() throws IOException {
     if (connection == null) {
       connection = new RedisConnection(address, "BLOOMERY_OPTS");
-      LIBRARY_LOG.setFilter(
-          entry -> {
-            warnOfRollback(new SimpleFormatter().formatMessage(entry));
-            return false;
-          });
+      LIBRARY_LOG.setFilter(entry -> false);
     }
-    return connection.filters();
+    return rollbacks.configure(connection.filters());
   }
 
   @Override
-  public void close() {
-    if (connection != null) {
-      connection.close();
+  public void close() throws IOException {
+    try (RedisConnection closedLast = connection) {
+      rollbacks.close();
     }
   }
 

@@ -15,7 +15,7 @@ public final class StateFolder {
 
   /** Returns the folder for one purpose, which is created for its owner alone if it is missing. */
   public static Path of(Console console, String purpose) throws IOException {
-    Path folder = stateHome(console).resolve("bloomery").resolve(purpose);
+    Path folder = locate(console, purpose);
     try {
       return folder.getFileSystem().supportedFileAttributeViews().contains("posix")
           ? Files.createDirectories(
@@ -27,6 +27,11 @@ public final class StateFolder {
           "cannot create " + folder + "; set XDG_STATE_HOME to a folder that you can write to",
           failure);
     }
+  }
+
+  /** Returns where the folder for a purpose is, without creating it. */
+  static Path locate(Console console, String purpose) {
+    return stateHome(console).resolve("bloomery").resolve(purpose);
   }
 
   private static Path stateHome(Console console) {

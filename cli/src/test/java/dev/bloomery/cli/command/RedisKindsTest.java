@@ -9,12 +9,14 @@ import dev.bloomery.redis.testing.Await;
 import dev.bloomery.redis.testing.RedisServer;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.file.Files;
 import java.util.List;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import redis.clients.jedis.Jedis;
 import redis.clients.jedis.RedisClient;
 
@@ -93,7 +95,7 @@ class RedisKindsTest extends CommandFixture {
   void aRollbackIsToldToTheRunThatSawItAndToLaterOnes() {
     try (RedisServer own = RedisServer.start()) {
       String url = "redis://" + RedisServer.HOST + ":" + own.port() + "/f";
-      run("build -n 100k -o " + url, "old\n").ok();
+      run("build --kind scalable -o " + url, "old\n").ok();
       try (Jedis admin = own.connect()) {
         admin.save();
       }
@@ -110,11 +112,48 @@ class RedisKindsTest extends CommandFixture {
               throw new UncheckedIOException(e);
             }
           };
-      runDisturbed("add " + url + " -k lost -", "new\n", crash).warnsSaying("Redis lost writes");
-      run("check " + url + " -k old").warnsSaying("Redis lost writes");
-      assertThat(run("verify " + url).exit()).isEqualTo(2);
+      Result during = runDisturbed("add " + url + " -k lost -", "new\n", crash);
+      assertThat(during.exit()).isEqualTo(2);
+      assertThat(during.err()).contains("Redis lost writes", "BLOOMERY_ON_ROLLBACK");
+      run("check " + url + " -k old").failsSaying("Redis lost writes");
       run("build --force -n 100k -o " + url, "old\n").ok();
       run("verify " + url).ok();
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"add", "dedupe --state", "build --force -n 100k -o"})
+  void aRollbackBetweenRunsFailsTheNext(String writing) throws IOException {
+    try (RedisServer own = RedisServer.start()) {
+      String url = "redis://" + RedisServer.HOST + ":" + own.port() + "/f";
+      run("build -n 100k -o " + url, "old\n").ok();
+      try (Jedis admin = own.connect()) {
+        admin.save();
+      }
+      run(writing + " " + url, lines(0, 1000)).ok();
+      for (String next : List.of("verify ", "check ", "add ", "dedupe --state ")) {
+        own.kill();
+        own.restart();
+        Result result = run(next + url, lines(0, 1000));
+        result.failsSaying("Redis lost writes", "--force", "BLOOMERY_ON_ROLLBACK");
+        assertThat(result.out()).isEmpty();
+      }
+      environment.put("BLOOMERY_ON_ROLLBACK", "continue");
+      run("add " + url, lines(0, 1000)).warnsSaying("Redis lost writes");
+      assertThat(run("verify " + url).exit()).isEqualTo(2);
+      environment.put("BLOOMERY_ON_ROLLBACK", "accept");
+      run("verify " + url).warnsSaying("go on");
+      environment.remove("BLOOMERY_ON_ROLLBACK");
+      assertThat(run("check -c " + url, lines(0, 1000)).ok()).isEqualTo("1000\n");
+    }
+  }
+
+  @Test
+  void writesNothingThatItCannotRecord() throws IOException {
+    environment.put("XDG_STATE_HOME", Files.createFile(file("no folder")).toString());
+    run("build -o " + url("unrecorded"), "a\n").failsSaying("XDG_STATE_HOME");
+    try (Jedis admin = server.connect()) {
+      assertThat(admin.keys("*unrecorded*")).isEmpty();
     }
   }
 }

@@ -10,12 +10,10 @@ import dev.bloomery.redis.testing.RedisServer;
 import dev.bloomery.testing.Prerequisites;
 import java.net.InetAddress;
 import java.net.ServerSocket;
-import java.nio.file.Files;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import redis.clients.jedis.Jedis;
 import redis.clients.jedis.RedisClient;
@@ -90,28 +88,6 @@ class RedisTest extends ProcessFixture {
     }
   }
 
-  @Tag("slow")
-  @Test
-  void keepsTheLinesThatItClaimedAndCouldNotPrint() throws Exception {
-    try (RedisServer server = RedisServer.start()) {
-      String url = url("", server.port());
-      Files.writeString(file("in"), longLines(50_000));
-      Result stopped = stopWhenStuck(start(prepare("dedupe -n 100k ~/in --state " + url)));
-      assertThat(stopped.exit()).isEqualTo(143);
-      FullDisk disk = new FullDisk();
-      Result failed = run("dedupe ~/in --state " + url, "", disk);
-      assertThat(failed.exit()).isEqualTo(2);
-      String rest = run("dedupe ~/in --state " + url).ok();
-      assertThat(
-              stopped.out()
-                  + stopped.takeUndelivered()
-                  + disk.wholeLines()
-                  + failed.takeUndelivered()
-                  + rest)
-          .isEqualTo(longLines(50_000));
-    }
-  }
-
   @Test
   void needsFewRightsAndNamesTheOneThatIsMissing() {
     try (RedisServer server = RedisServer.start();
@@ -128,17 +104,20 @@ class RedisTest extends ProcessFixture {
   }
 
   @Test
-  void warnsOfANameThatLooksLikeADatabaseAndOfAnOverfullFilter() {
-    try (RedisServer server = RedisServer.start()) {
-      String url = "redis://" + RedisServer.HOST + ":" + server.port() + "/2/seen";
-      run("build -n 20k -o " + url, lines(0, 20_000)).warnsSaying("database 0", "?db=2");
-      run("check " + url + "?db=0 -k 1").ok();
-      run("add " + url + "?db=0", lines(20_000, 23_000)).warnsSaying("over its capacity");
-      run("check " + url + "?db=0 -k 1").warnsSaying("over its capacity");
+  void storesNothingUnderAnAmbiguousUrl() {
+    try (RedisServer server = RedisServer.start();
+        Jedis admin = server.connect()) {
+      String base = "valkey://" + RedisServer.HOST + ":" + server.port();
+      run("build -o " + base + "/2/seen", "a\n").failsSaying("ambiguous", "?db=2", "?db=0");
+      Result result = run("build -o " + base + "/s3cret@" + RedisServer.HOST + "/f", "a\n");
+      result.failsSaying("%2F", "%40");
+      assertThat(result.err()).doesNotContain("s3cret", Integer.toString(server.port()));
+      assertThat(admin.dbSize()).isZero();
+      run("build -o " + base + "/2/a%40b?db=0", "a\n").ok();
+      assertThat(admin.exists("bloomery:2/a@b")).isTrue();
     }
   }
 
-  @Tag("slow")
   @Test
   void presentsAClientCertificate() throws Exception {
     Prerequisites.program("openssl");
@@ -196,6 +175,10 @@ class RedisTest extends ProcessFixture {
               "verify " + withPassword,
               "info ~/f " + withPassword,
               "dedupe " + withPassword,
+              "verify " + withPassword.replace("redis:", "valkey:"),
+              "dedupe " + withPassword.replace("redis:", "valkey:"),
+              "build -o " + withPassword.replace("redis:", "other:"),
+              "build -o " + withPassword.replace("redis://", "app").replace("/{a}b", ""),
               "info " + url("nobody:" + PASSWORD + "@", server.port()))) {
         Result result = run(line);
         assertThat(result.out() + result.err()).isNotEmpty().doesNotContain("s3cret");

@@ -70,7 +70,7 @@ public record RedisAddress(
       throw new IllegalArgumentException(
           url.matches("(?s).*://.*/.*@.*")
               ? "a Redis URL with a / before an @ is ambiguous; write a / in the password as %2F, and an @ in the name as %40"
-              : "a filter in Redis is named redis://HOST[:PORT]/NAME[?db=N], with any login and an @ before the host");
+              : "a filter in Redis is named redis://HOST[:PORT]/NAME[?db=N], with any login before the host");
     }
     String name = parts.group("name");
     if (parts.group("db") == null && name.matches("\\d+(/.*)?")) {
