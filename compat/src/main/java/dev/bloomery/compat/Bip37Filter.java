@@ -6,6 +6,7 @@ import com.dynatrace.hash4j.hashing.Hasher32;
 import com.dynatrace.hash4j.hashing.Hashing;
 import dev.bloomery.Keys;
 import dev.bloomery.internal.math.Limits;
+import dev.bloomery.internal.math.Rates;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -55,12 +56,28 @@ public final class Bip37Filter<K> extends ForeignBloomFilter<K> {
    */
   public static <K> Bip37Filter<K> create(
       Keys<K> keys, long capacity, double rate, int tweak, int flags) {
+    Shape shape = theirShape(capacity, rate);
+    return new Bip37Filter<>(keys, shape, BitArray.allocate(shape.bits()), tweak, flags);
+  }
+
+  /**
+   * Creates a filter, with a tweak and flags of 0, that is large enough for its rate to be a
+   * ceiling.
+   */
+  public static <K> Bip37Filter<K> withCeiling(Keys<K> keys, long capacity, double rate) {
+    Shape.RateModel ideal =
+        (bits, probes, count) -> Rates.classic((double) bits, probes, (double) count);
+    Shape shape =
+        theirShape(capacity, rate).enlarged(ideal, Byte.SIZE, (long) MAX_BYTES * Byte.SIZE, FORMAT);
+    return new Bip37Filter<>(keys, shape, BitArray.allocate(shape.bits()), 0, 0);
+  }
+
+  private static Shape theirShape(long capacity, double rate) {
     double bytes = Math.max(1, Math.floor(Shape.optimalBits(capacity, rate) / Byte.SIZE));
     Shape.checkFits(bytes, MAX_BYTES, FORMAT, capacity, rate);
     long bits = (long) (bytes * Byte.SIZE);
     int probes = (int) Math.max(1, Math.min(MAX_PROBES, (double) bits / capacity * Shape.LN2));
-    Shape shape = new Shape(bits, probes, capacity, rate);
-    return new Bip37Filter<>(keys, shape, BitArray.allocate(bits), tweak, flags);
+    return new Shape(bits, probes, capacity, rate);
   }
 
   /** Creates a filter of up to 36,000 bytes and 50 probes. */

@@ -22,15 +22,15 @@ import org.jspecify.annotations.Nullable;
  * <p>Any number of threads may use it. Lookups take no lock; adds take turns, so that of threads
  * racing to add one key at most one is told that it is new.
  *
- * <p>It is sized as its own system would size it, so the rate asked for is an aim and no ceiling.
- * {@link #stats()} gives the rate of that size under ideal hashing, which double hashing falls
- * short of below about 1/m. No format records a capacity, so a loaded filter reports the highest
- * one that its shape is likely to have been made for.
+ * <p>{@code create} sizes it as its own system would, so that the two merge. That can miss the rate
+ * by far, and {@link #stats()} gives the one to expect of the format's hashing. {@code withCeiling}
+ * takes the size that meets the rate. No format records a capacity, so a loaded filter reports the
+ * highest one that its shape is likely to have been made for.
  *
  * <p>It is serialized as its stored form, if its keys can be serialized.
  *
- * @param <K> the type of the keys, of which only the {@linkplain Keys#encode encoding} is used; a
- *     seed has no effect, and is logged as a warning
+ * @param <K> the type of the keys, of which only the {@linkplain Keys#encode encoding} is used.
+ *     They must have no seed and must not be {@linkplain Keys#composite composite}.
  */
 @SuppressWarnings("serial") // SerialForm is written in its place.
 public abstract sealed class ForeignBloomFilter<K>

@@ -3,6 +3,7 @@ package dev.bloomery.compat;
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
 
 import dev.bloomery.Keys;
+import java.io.Serializable;
 import java.nio.ByteBuffer;
 import java.util.function.Function;
 
@@ -50,19 +51,51 @@ public final class ForeignKeys {
     }
   }
 
+  /** Serialized keys name this record. */
+  private record EncodingOf<K>(Keys<K> keys) implements Function<K, byte[]>, Serializable {
+    @Override
+    public byte[] apply(K key) {
+      return keys.encode(key);
+    }
+  }
+
+  /** A fault in the caller's keys, which a reader must not take for one in the bytes. */
+  static final class Refusal extends IllegalArgumentException {
+    private static final long serialVersionUID = 1;
+
+    Refusal(String message) {
+      super(message);
+    }
+  }
+
   private ForeignKeys() {}
 
-  /** Returns keys for a foreign filter, whose hash is its format's and takes no seed from them. */
+  /** Returns keys for a foreign filter, or refuses those that could not do what they say. */
   static <K> Keys<K> checked(Keys<K> keys) {
     if (keys.seed() != 0) {
-      System.getLogger(ForeignKeys.class.getName())
-          .log(
-              System.Logger.Level.WARNING,
-              "the seed of the {0} keys has no effect on another system''s filter; only Spark''s"
-                  + " seed and BIP37''s tweak vary the hash, and create takes those",
-              keys.id());
+      throw new Refusal(
+          "the seed of the "
+              + keys
+              + " keys would have no effect on another system's filter; only Spark's seed and"
+              + " BIP37's tweak vary the hash, and create takes those");
+    } else if (isComposite(keys)) {
+      throw new Refusal(
+          keys
+              + " keys put a length before each field, so they would miss what another system"
+              + " added; use Keys.of(id, encoder), with the bytes that it hashes");
     }
     return keys;
+  }
+
+  /** Returns keys that pass {@link #checked}, and encode as those of a serialized filter do. */
+  static <K> Keys<K> restored(Keys<K> keys) {
+    return isComposite(keys)
+        ? Keys.of("encoded:" + keys.id(), new EncodingOf<>(keys))
+        : keys.withSeed(0);
+  }
+
+  private static boolean isComposite(Keys<?> keys) {
+    return keys.id().startsWith("composite/");
   }
 
   private static byte[] encodeInt(int key) {

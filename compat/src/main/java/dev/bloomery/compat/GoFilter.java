@@ -34,10 +34,21 @@ public final class GoFilter<K> extends ForeignBloomFilter<K> {
 
   /** Creates the filter that Go's {@code NewWithEstimates} would. */
   public static <K> GoFilter<K> create(Keys<K> keys, long capacity, double rate) {
+    return allocate(keys, theirShape(capacity, rate));
+  }
+
+  /** Creates a filter that is large enough for its rate to be a ceiling. */
+  public static <K> GoFilter<K> withCeiling(Keys<K> keys, long capacity, double rate) {
+    return allocate(
+        keys,
+        theirShape(capacity, rate).enlarged(ProbeRates::interleaved, 1, Shape.MAX_BITS, FORMAT));
+  }
+
+  private static Shape theirShape(long capacity, double rate) {
     double bits = Math.ceil(Shape.optimalBits(capacity, rate));
     Shape.checkFits(bits / Byte.SIZE, Shape.MAX_BITS / Byte.SIZE, FORMAT, capacity, rate);
     int probes = (int) Math.ceil(Shape.LN2 * bits / capacity);
-    return allocate(keys, new Shape((long) bits, probes, capacity, rate));
+    return new Shape((long) bits, probes, capacity, rate);
   }
 
   /** Creates the filter that Go's {@code New(m, k)} would. */
@@ -145,6 +156,11 @@ public final class GoFilter<K> extends ForeignBloomFilter<K> {
       }
     }
     return true;
+  }
+
+  @Override
+  double rateAt(long count) {
+    return ProbeRates.interleaved(bits(), probes(), count);
   }
 
   @Override

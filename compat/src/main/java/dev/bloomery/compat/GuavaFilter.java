@@ -48,14 +48,27 @@ public final class GuavaFilter<K> extends ForeignBloomFilter<K> {
   /** Creates a filter with either strategy. */
   public static <K> GuavaFilter<K> create(
       Keys<K> keys, long capacity, double rate, Strategy strategy) {
+    Shape shape = theirShape(capacity, rate);
+    return new GuavaFilter<>(keys, shape, BitArray.allocate(shape.bits()), strategy);
+  }
+
+  /** Creates a filter that is large enough for its rate to be a ceiling. */
+  public static <K> GuavaFilter<K> withCeiling(Keys<K> keys, long capacity, double rate) {
+    Shape shape =
+        theirShape(capacity, rate)
+            .enlarged(ProbeRates::wrapping, Long.SIZE, Shape.MAX_WORD_BITS, FORMAT);
+    return new GuavaFilter<>(
+        keys, shape, BitArray.allocate(shape.bits()), Strategy.MURMUR128_MITZ_64);
+  }
+
+  private static Shape theirShape(long capacity, double rate) {
     long bits = Shape.wholeWordBits(FORMAT, capacity, rate);
     long probes = Math.max(1, Math.round(-StrictMath.log(rate) / Shape.LN2));
     if (probes > MAX_PROBES) {
       throw new IllegalArgumentException(
           "a rate of " + rate + " needs more than Guava's 255 probes; ask for 1e-76 or more");
     }
-    Shape shape = new Shape(bits, (int) probes, capacity, rate);
-    return new GuavaFilter<>(keys, shape, BitArray.allocate(bits), strategy);
+    return new Shape(bits, (int) probes, capacity, rate);
   }
 
   /** Loads a filter of either strategy. */
@@ -141,6 +154,11 @@ public final class GuavaFilter<K> extends ForeignBloomFilter<K> {
   @Override
   long reachableBits() {
     return isLegacy() ? Math.min(bits(), DoubleHashing.REACH) : bits();
+  }
+
+  @Override
+  double rateAt(long count) {
+    return ProbeRates.wrapping(reachableBits(), probes(), count);
   }
 
   private boolean isLegacy() {

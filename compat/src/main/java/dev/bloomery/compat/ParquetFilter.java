@@ -54,6 +54,18 @@ public final class ParquetFilter<K> extends ForeignBloomFilter<K> {
     return new ParquetFilter<>(keys, shape, BitArray.allocate(bits));
   }
 
+  /** Creates a filter that is large enough for its rate to be a ceiling. */
+  public static <K> ParquetFilter<K> withCeiling(Keys<K> keys, long capacity, double rate) {
+    Shape least =
+        new Shape(BLOCK_BITS, SALTS.length, Limits.checkCapacity(capacity), Limits.checkRate(rate))
+            .enlarged(
+                ParquetFilter::rateAt, BLOCK_BITS, (long) MOST_SIZED_BYTES * Byte.SIZE, FORMAT);
+    // Arrow reads only powers of two.
+    long bits = Long.highestOneBit(2 * least.bits() - 1);
+    return new ParquetFilter<>(
+        keys, new Shape(bits, SALTS.length, capacity, rate), BitArray.allocate(bits));
+  }
+
   /**
    * Creates a filter whose bitset has so many bytes, a multiple of 32. The format allows any such
    * size, but Arrow C++, and so PyArrow, refuses one that is not a power of two.
@@ -157,6 +169,12 @@ public final class ParquetFilter<K> extends ForeignBloomFilter<K> {
 
   @Override
   double rateAt(long count) {
-    return Rates.blocked((double) bits(), SALTS.length, (double) count);
+    return rateAt(bits(), SALTS.length, count);
+  }
+
+  /** Within its block a key is only 32 bits of hash, which another key there may share. */
+  private static double rateAt(long bits, int probes, long count) {
+    double sameHash = (double) count * BLOCK_BITS / bits * 0x1p-32;
+    return Math.min(1, Rates.blocked((double) bits, probes, (double) count) + sameHash);
   }
 }

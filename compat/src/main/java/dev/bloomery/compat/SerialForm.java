@@ -72,7 +72,7 @@ record SerialForm(Reader reader, Keys<?> keys, byte[] stored, long checksum)
       throw new InvalidObjectException("the filter is damaged: its checksum does not match");
     }
     try {
-      return reader.load(new ByteArrayInputStream(stored), keys);
+      return reader.load(new ByteArrayInputStream(stored), ForeignKeys.restored(keys));
     } catch (IOException damage) {
       throw new InvalidObjectException(damage.getMessage());
     }

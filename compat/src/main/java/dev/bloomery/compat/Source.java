@@ -160,6 +160,8 @@ final class Source {
         throw new IllegalArgumentException((size - position) + " stray bytes follow it");
       }
       return filter;
+    } catch (ForeignKeys.Refusal refusal) {
+      throw refusal;
     } catch (IllegalArgumentException fault) {
       // With no magic number and no checksum, damage and another format look the same.
       throw new FilterFormatException(

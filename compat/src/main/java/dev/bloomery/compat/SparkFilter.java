@@ -39,12 +39,28 @@ public final class SparkFilter<K> extends ForeignBloomFilter<K> {
 
   /** Creates a version 2 filter with a seed. */
   public static <K> SparkFilter<K> create(Keys<K> keys, long capacity, double rate, int seed) {
-    return allocate(keys, capacity, rate, 2, seed);
+    return allocate(keys, theirShape(capacity, rate), 2, seed);
   }
 
   /** Creates a version 1 filter, which every Spark reads. It uses no more than 2^31 bits. */
   public static <K> SparkFilter<K> createV1(Keys<K> keys, long capacity, double rate) {
-    return allocate(keys, capacity, rate, 1, 0);
+    return allocate(keys, theirShape(capacity, rate), 1, 0);
+  }
+
+  /** Creates a version 2 filter that is large enough for its rate to be a ceiling. */
+  public static <K> SparkFilter<K> withCeiling(Keys<K> keys, long capacity, double rate) {
+    Shape shape =
+        theirShape(capacity, rate)
+            .enlarged(ProbeRates::progression, Long.SIZE, Shape.MAX_WORD_BITS, FORMAT);
+    return allocate(keys, shape, 2, 0);
+  }
+
+  /** Like {@link #withCeiling}, in version 1. */
+  public static <K> SparkFilter<K> withCeilingV1(Keys<K> keys, long capacity, double rate) {
+    Shape shape =
+        theirShape(capacity, rate)
+            .enlarged(ProbeRates::wrapping, Long.SIZE, DoubleHashing.REACH, FORMAT + " version 1");
+    return allocate(keys, shape, 1, 0);
   }
 
   /** Loads a filter of either version. */
@@ -57,13 +73,15 @@ public final class SparkFilter<K> extends ForeignBloomFilter<K> {
     return Source.load(in, FORMAT, source -> parse(source, keys));
   }
 
-  private static <K> SparkFilter<K> allocate(
-      Keys<K> keys, long capacity, double rate, int version, int seed) {
+  private static <K> SparkFilter<K> allocate(Keys<K> keys, Shape shape, int version, int seed) {
+    return new SparkFilter<>(keys, shape, BitArray.allocate(shape.bits()), version, seed);
+  }
+
+  private static Shape theirShape(long capacity, double rate) {
     long bits = Shape.wholeWordBits(FORMAT, capacity, rate);
     double bitsPerKey = Math.floor(Shape.optimalBits(capacity, rate)) / capacity;
     int probes = (int) Math.max(1, Math.round(bitsPerKey * Shape.LN2));
-    Shape shape = new Shape(bits, probes, capacity, rate);
-    return new SparkFilter<>(keys, shape, BitArray.allocate(bits), version, seed);
+    return new Shape(bits, probes, capacity, rate);
   }
 
   private static <K> SparkFilter<K> parse(Source source, Keys<K> keys) throws IOException {
@@ -142,6 +160,13 @@ public final class SparkFilter<K> extends ForeignBloomFilter<K> {
   @Override
   String hashing() {
     return FORMAT + (version == 1 ? " V1" : " V2 with seed " + seed);
+  }
+
+  @Override
+  double rateAt(long count) {
+    return version == 1
+        ? ProbeRates.wrapping(reachableBits(), probes(), count)
+        : ProbeRates.progression(bits(), probes(), count);
   }
 
   @Override

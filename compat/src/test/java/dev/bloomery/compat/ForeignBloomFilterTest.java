@@ -16,10 +16,9 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.lang.management.ManagementFactory;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
-import java.util.logging.Logger;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -97,19 +96,25 @@ class ForeignBloomFilterTest {
     assertThat(List.of("1", "2", "4")).filteredOn(filter::mightContain).containsExactly("1", "2");
   }
 
-  @Test
-  void warnsThatTheSeedOfItsKeysHasNoEffect() {
-    Logger logger = Logger.getLogger(ForeignKeys.class.getName());
-    List<String> warnings = new ArrayList<>();
-    logger.setFilter(record -> !warnings.add(record.getMessage()));
-    try {
-      GuavaFilter.create(Keys.STRING, 9, 0.1);
-      GuavaFilter.create(Keys.STRING.withSeed(7), 9, 0.1);
-      Bip158Filter.create(Keys.STRING.withSeed(7), List.of("a"), "0".repeat(64));
-    } finally {
-      logger.setFilter(null);
-    }
-    assertThat(warnings).hasSize(2).allMatch(warning -> warning.contains("has no effect"));
+  @ParameterizedTest
+  @EnumSource
+  void refusesKeysThatCouldNotDoWhatTheySay(Format format) {
+    byte[] stored = bytesOf(format.create(Keys.STRING, 9, 0.1));
+    Map<String, Keys<String>> refused =
+        Map.of(
+            "no effect", Keys.STRING.withSeed(7), "Keys.of", Keys.composite(List.of(Keys.STRING)));
+    refused.forEach(
+        (words, keys) -> {
+          assertThatIllegalArgumentException()
+              .isThrownBy(() -> format.create(keys, 9, 0.1))
+              .withMessageContaining(words);
+          assertThatIllegalArgumentException()
+              .isThrownBy(() -> format.load(new ByteArrayInputStream(stored), keys))
+              .withMessageContaining(words);
+          assertThatIllegalArgumentException()
+              .isThrownBy(() -> Bip158Filter.create(keys, List.of("a"), "0".repeat(64)))
+              .withMessageContaining(words);
+        });
   }
 
   @ParameterizedTest

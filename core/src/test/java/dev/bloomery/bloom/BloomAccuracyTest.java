@@ -84,10 +84,9 @@ class BloomAccuracyTest {
     assertThat(fewest).isGreaterThanOrEqualTo(3);
   }
 
-  @Tag("slow")
   @Test
   void probesReachPastTwoBillionBits() {
-    LongBloomFilter filter = BloomFilter.ofLongs(Keys.LONG, BloomPlan.exact(1L << 33, 7));
+    LongBloomFilter filter = BloomFilter.ofLongs(Keys.LONG, BloomPlan.exact(1L << 32, 7));
     filter.addAll(LongStream.range(0, 1_000_000).toArray());
     long low = LongStream.range(0, 1 << 25).map(i -> Long.bitCount(filter.word(i))).sum();
     assertThat(
@@ -96,7 +95,7 @@ class BloomAccuracyTest {
                     / LongStream.range(0, filter.plan().words())
                         .map(i -> Long.bitCount(filter.word(i)))
                         .sum())
-        .isCloseTo(0.75, within(0.002));
+        .isCloseTo(0.5, within(0.002));
   }
 
   @ParameterizedTest
@@ -107,12 +106,21 @@ class BloomAccuracyTest {
     assertThat(LongStream.rangeClosed(0, 100_000).filter(filter::mightContain)).containsExactly(0L);
   }
 
+  @Test
+  void statisticsHoldOverManySegments() {
+    checkStatisticsWhenHalfFull(1_500_000);
+  }
+
   @Tag("slow")
   @Test
   void statisticsHoldInALargeFilter() {
-    LongBloomFilter filter = BloomFilter.ofLongs(Keys.LONG, BloomPlan.classic(150_000_000, 1e-4));
-    LongStream.range(0, 75_000_000).forEach(filter::add);
-    assertThat(filter.stats().estimatedKeys()).isCloseTo(75_000_000L, withinPercentage(1));
+    checkStatisticsWhenHalfFull(75_000_000);
+  }
+
+  private static void checkStatisticsWhenHalfFull(long keys) {
+    LongBloomFilter filter = BloomFilter.ofLongs(Keys.LONG, BloomPlan.classic(2 * keys, 1e-4));
+    LongStream.range(0, keys).forEach(filter::add);
+    assertThat(filter.stats().estimatedKeys()).isCloseTo(keys, withinPercentage(1));
     assertThat(filter.stats().currentRate()).isCloseTo(9.2e-8, withinPercentage(3));
   }
 

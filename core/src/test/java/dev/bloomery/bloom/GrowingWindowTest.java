@@ -224,7 +224,7 @@ class GrowingWindowTest {
           for (int at = 0; at < all.size(); at += 1_000) {
             boolean[] answers = new boolean[1_000];
             filter.addEach(all.subList(at, at + 1_000), answers);
-            wins.addAndGet((int) count(answers));
+            wins.addAndGet(count(answers));
             assertThat(hits(loaded(bytesOf(filter)), all.subList(at, at + 1_000))).isEqualTo(1_000);
           }
         });

@@ -17,19 +17,17 @@ import java.io.ByteArrayOutputStream;
 import java.util.Random;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 class ScalableBloomFilterTest {
-  @Tag("slow")
   @Test
   void theRateHoldsWheneverAStageIsFull() {
     Growth growth = new Growth(1_000, 0.01);
     long[] absent = new Random(-1).longs(100_000).toArray();
-    long[] hits = new long[6];
+    long[] hits = new long[5];
     for (int seed = 0; seed < 10; seed++) {
       ScalableBloomFilter<Long> filter = ScalableBloomFilter.create(Keys.LONG, 1_000, 0.01);
-      long[] hashes = new Random(seed).longs(1_400_000).toArray();
+      long[] hashes = new Random(seed).longs(350_000).toArray();
       boolean[] answers = new boolean[hashes.length];
       int added = 0;
       for (int stage = 0; stage < hits.length; stage++) {

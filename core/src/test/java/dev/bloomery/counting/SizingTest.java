@@ -64,7 +64,6 @@ class SizingTest {
         .withMessageContaining("raise -Xmx");
   }
 
-  @Tag("slow")
   @ParameterizedTest
   @EnumSource
   void keepsItsRateBeyondTheCache(Kind kind) {

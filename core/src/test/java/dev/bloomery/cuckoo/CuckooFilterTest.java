@@ -40,7 +40,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class CuckooFilterTest {
   @ParameterizedTest
-  @ValueSource(doubles = {0.01, 1e-9})
+  @ValueSource(doubles = {0.03, 0.01, 1e-9})
   void loadsLargeTablesTo95Percent(double rate) {
     CuckooFilter<Long> filter = filled(Keys.LONG, 1_000_000, rate);
     assertThat(filter.stats().fill()).isGreaterThan(0.95);

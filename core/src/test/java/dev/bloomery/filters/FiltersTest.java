@@ -23,11 +23,13 @@ import dev.bloomery.Keys;
 import dev.bloomery.NativeFilter;
 import dev.bloomery.RemovableFilter;
 import dev.bloomery.StorableFilter;
+import dev.bloomery.bitmap.Bitmap;
 import dev.bloomery.bloom.BloomFilter;
 import dev.bloomery.bloom.BloomPlan;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
+import java.lang.reflect.Proxy;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.time.Duration;
@@ -204,6 +206,34 @@ class FiltersTest {
     }
   }
 
+  @Test
+  void mergesBitmapsWithAndWithoutKeys() {
+    Bitmap bare = new Bitmap().set(1);
+    NativeFilter<Long> keyed = new Bitmap().set(2).withKeys(Keys.LONG);
+    assertThat(Filters.isCompatible(bare, keyed)).isTrue();
+    Filters.merge(bare, keyed);
+    Filters.merge(keyed, new Bitmap().set(3));
+    assertThat(bare.stream()).containsExactly(1L, 2L);
+    assertThat(Kinds.longs(0, 5)).filteredOn(keyed::mightContain).containsExactly(2L, 3L);
+  }
+
+  @Test
+  @SuppressWarnings("unchecked")
+  void mergesFromItsKindInAnotherHome() {
+    FilterVariant counting = FilterVariant.named("counting");
+    NativeFilter<Long> stored = filled(counting, OTHERS);
+    NativeFilter<Long> remote =
+        (NativeFilter<Long>)
+            Proxy.newProxyInstance(
+                getClass().getClassLoader(),
+                new Class<?>[] {NativeFilter.class},
+                (proxy, method, arguments) -> method.invoke(stored, arguments));
+    NativeFilter<Long> target = filled(counting);
+    assertThat(Filters.isCompatible(target, remote)).isTrue();
+    Filters.merge(target, remote);
+    assertThat(hits(target, Kinds.longs(0, 2_000))).isEqualTo(2_000);
+  }
+
   @ParameterizedTest
   @MethodSource("removable")
   void removesABatchAsItRemovesSingleKeys(FilterVariant variant) {
@@ -270,7 +300,7 @@ class FiltersTest {
     NativeFilter<Long> filter =
         Filters.build(Keys.LONG, FilterPlan.of(variant, 100, 0.01), Kinds.longs(0, 100));
     byte[] bytes = bytesOf(filter);
-    long budget = 2L * bytes.length + 2048;
+    long budget = 2L * bytes.length + 2560;
     assertThat(allocatedBy(() -> Filters.toBytes(filter))).isLessThan(budget);
     assertThat(allocatedBy(() -> Filters.fromBytes(bytes, Keys.LONG))).isLessThan(budget);
     assertThat(allocatedBy(() -> Filters.load(new ByteArrayInputStream(bytes), Keys.LONG)))

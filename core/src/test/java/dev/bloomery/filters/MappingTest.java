@@ -38,7 +38,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -149,7 +148,6 @@ class MappingTest {
     }
   }
 
-  @Tag("slow")
   @Test
   void failsWhenItsFileIsTruncatedInTheMiddleOfABatch() throws Exception {
     long[] members = LongStream.range(0, 500_000).toArray();
@@ -206,7 +204,6 @@ class MappingTest {
     MappedBloomFilter.open(path, Keys.LONG).close();
   }
 
-  @Tag("slow")
   @Test
   void worksOnFiltersLargerThanTheHeap() throws Exception {
     FilterPlan bloom = FilterPlan.of(FilterKind.BLOOM, 14_000_000, 0.01);

@@ -58,6 +58,13 @@ class FuseFilterTest {
   }
 
   @Test
+  void takesUnder9Point1BitsPerKeyFromAMillionKeys() {
+    FuseFilter<Long> filter = built(random(1, 1_000_000), 0.0039);
+    assertThat(filter.stats().bits() / 1e6).isLessThan(9.1);
+    assertRateAtMost(present(filter, random(2, 1_000_000)), 1_000_000, 0.0039);
+  }
+
+  @Test
   @Tag("slow")
   void buildsAHundredMillionKeys() {
     FuseFilter<Long> filter = built(random(1, 100_000_000), 0.0039);

@@ -82,15 +82,24 @@ class RibbonFilterTest {
     }
   }
 
+  @Test
+  void aLowRateHolds() {
+    checkRateOverMillionsOfQueries(1e-5, 20);
+  }
+
   @Tag("slow")
   @Test
   void aLowRateHoldsOverABillionQueries() {
-    RibbonFilter<Long> filter = build(hashes(1, 1_000_000), 2e-7);
+    checkRateOverMillionsOfQueries(2e-7, 1000);
+  }
+
+  private static void checkRateOverMillionsOfQueries(double rate, int millions) {
+    RibbonFilter<Long> filter = build(hashes(1, 1_000_000), rate);
     long hits = 0;
-    for (int round = 1; round <= 1000; round++) {
+    for (int round = 1; round <= millions; round++) {
       hits += hits(filter, hashes(-round, 1_000_000));
     }
-    assertRateAtMost(hits, 1_000_000_000, 2e-7);
+    assertRateAtMost(hits, millions * 1_000_000L, rate);
   }
 
   @ParameterizedTest

@@ -70,6 +70,8 @@ final class Targets {
               "window",
               (in, keys) -> WindowFilter.load(in, keys, LOADING),
               filled(WindowFilter::create),
+              // This one grows.
+              filled((keys, n, p) -> WindowFilter.create(keys, 1, p, Duration.ofHours(1), SAVING)),
               filled((keys, n, p) -> WindowFilter.create(keys, n, p, Duration.ofHours(1), SAVING))),
           packed("packed", PackedFilter::pack),
           packed("delta", filter -> PackedFilter.delta(filter, base(filter.plan()))),

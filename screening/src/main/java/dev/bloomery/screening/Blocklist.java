@@ -10,7 +10,7 @@ import dev.bloomery.Keys;
 import dev.bloomery.NativeFilter;
 import dev.bloomery.StorableFilter;
 import dev.bloomery.bloom.BloomFilter;
-import dev.bloomery.file.FilterFiles;
+import dev.bloomery.filters.Filters;
 import dev.bloomery.screening.BlocklistRule.ProbeTest;
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -97,17 +97,22 @@ public final class Blocklist implements Filter<String>, StorableFilter, Serializ
    * @throws FilterFormatException if the file is damaged, or is not a list of this rule
    */
   public static Blocklist load(Path path, BlocklistRule rule) throws IOException {
-    NativeFilter<byte[]> filter = FilterFiles.load(path, rule.keys());
+    return over(rule, Filters.load(path, rule.keys()));
+  }
+
+  /**
+   * Loads a list in any kind of filter from a stream, which is left open just past its last byte.
+   */
+  public static Blocklist load(InputStream in, BlocklistRule rule) throws IOException {
+    return over(rule, Filters.load(in, rule.keys()));
+  }
+
+  private static Blocklist over(BlocklistRule rule, NativeFilter<byte[]> filter)
+      throws FilterFormatException {
     if (filter instanceof HashedFilter<?> hashed) {
       return new Blocklist(rule, filter, hashed::mightContain);
     }
-    throw new FilterFormatException(path + ": this kind of filter cannot hold a blocklist");
-  }
-
-  /** Loads a list in a Bloom filter from a stream, which is left open just past its last byte. */
-  public static Blocklist load(InputStream in, BlocklistRule rule) throws IOException {
-    BloomFilter<byte[]> filter = BloomFilter.load(in, rule.keys());
-    return new Blocklist(rule, filter, filter::mightContain);
+    throw new FilterFormatException("this kind of filter cannot hold a blocklist: " + filter);
   }
 
   /** Returns what the list lists. */
@@ -219,7 +224,8 @@ public final class Blocklist implements Filter<String>, StorableFilter, Serializ
     /**
      * Returns a list of all the entries so far. Logs a warning if there are unapplied rules.
      *
-     * @throws IllegalStateException if lines were skipped and none was valid, as in an error page
+     * @throws IllegalStateException if lines were skipped or not applied and none gave an entry, as
+     *     in an error page
      */
     public Blocklist build() {
       if (count == 0 && skippedLines > 0) {
@@ -227,6 +233,12 @@ public final class Blocklist implements Filter<String>, StorableFilter, Serializ
             "the list has no valid entry, and "
                 + skippedLines
                 + " invalid lines; check its source");
+      }
+      if (count == 0 && unappliedRules > 0) {
+        throw new IllegalStateException(
+            "the list would block nothing: none of its "
+                + unappliedRules
+                + " rules blocks a whole domain");
       }
       if (unappliedRules > 0) {
         System.getLogger("dev.bloomery").log(Level.WARNING, ListReader.warning(unappliedRules));

@@ -142,6 +142,16 @@ class BlocklistTest {
     Path file = folder.resolve("list.bloom");
     filter.save(file);
     assertThat(Blocklist.load(file, IP).mightContain("192.0.2.15")).isTrue();
+    Blocklist streamed = Blocklist.load(new ByteArrayInputStream(Files.readAllBytes(file)), IP);
+    assertThat(streamed.mightContain("192.0.2.15")).isTrue();
+    assertThat(streamed.mightContain("192.0.2.21")).isFalse();
+  }
+
+  @Test
+  void refusesAListOfWhichNoRuleApplies() {
+    assertThatThrownBy(() -> Blocklist.of(DOMAIN, List.of("||ads.example^$script"), RATE))
+        .isInstanceOf(IllegalStateException.class)
+        .hasMessageContaining("would block nothing");
   }
 
   @Test

@@ -1,6 +1,10 @@
 package dev.bloomery.internal.io;
 
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+import static java.nio.file.attribute.PosixFilePermission.GROUP_READ;
+import static java.nio.file.attribute.PosixFilePermission.GROUP_WRITE;
+import static java.nio.file.attribute.PosixFilePermission.OTHERS_READ;
+import static java.nio.file.attribute.PosixFilePermission.OTHERS_WRITE;
 import static java.nio.file.attribute.PosixFilePermission.OWNER_READ;
 import static java.nio.file.attribute.PosixFilePermission.OWNER_WRITE;
 
@@ -12,6 +16,7 @@ import java.nio.file.attribute.PosixFileAttributeView;
 import java.nio.file.attribute.PosixFileAttributes;
 import java.nio.file.attribute.PosixFilePermission;
 import java.util.HashSet;
+import java.util.Map;
 import java.util.Set;
 
 /**
@@ -19,6 +24,9 @@ import java.util.Set;
  * to the folder could otherwise have root give them any file.
  */
 final class Ownership {
+  private static final Map<PosixFilePermission, PosixFilePermission> GROUP_TO_OTHERS =
+      Map.of(GROUP_READ, OTHERS_READ, GROUP_WRITE, OTHERS_WRITE);
+
   private Ownership() {}
 
   static boolean isPosix(Path path) {
@@ -38,6 +46,15 @@ final class Ownership {
     Set<PosixFilePermission> mode = new HashSet<>(old.permissions());
     if (PrivateSeed.isIn(replacement) && !PrivateSeed.isIn(target)) {
       mode.retainAll(Set.of(OWNER_READ, OWNER_WRITE));
+    }
+    if (!view(replacement).readAttributes().group().equals(old.group())) {
+      // What the old group could do is not for another, which gets what everybody had.
+      GROUP_TO_OTHERS.forEach(
+          (group, others) -> {
+            if (!old.permissions().contains(others)) {
+              mode.remove(group);
+            }
+          });
     }
     view(replacement).setPermissions(mode);
     if (!kept) {

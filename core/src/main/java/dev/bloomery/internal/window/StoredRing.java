@@ -9,7 +9,7 @@ import dev.bloomery.internal.math.Limits;
 import dev.bloomery.internal.scalable.Growth;
 import dev.bloomery.internal.scalable.Stages;
 import java.io.IOException;
-import java.util.LinkedHashMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
@@ -23,17 +23,23 @@ final class StoredRing {
 
   private final List<Slice> slices;
 
-  /** The overflows, by the start of their slices. */
-  private final Map<Long, Stages.Snapshot> overflows = new LinkedHashMap<>();
+  /** The overflows of the slices that have one. */
+  private final Map<Slice, Stages.Snapshot> overflows;
 
   StoredRing(WindowRing ring) {
     slices = ring.slices();
+    overflows = ring.hasGrown() ? snapshotsOf(slices) : Map.of();
+  }
+
+  private static Map<Slice, Stages.Snapshot> snapshotsOf(List<Slice> slices) {
+    Map<Slice, Stages.Snapshot> snapshots = new HashMap<>();
     for (Slice slice : slices) {
       Stages overflow = slice.overflow();
       if (overflow != null) {
-        overflows.put(slice.start(), overflow.snapshot());
+        snapshots.put(slice, overflow.snapshot());
       }
     }
+    return snapshots;
   }
 
   boolean grown() {
@@ -43,7 +49,7 @@ final class StoredRing {
   long bytes() {
     long bytes = Long.BYTES;
     for (Slice slice : slices) {
-      bytes += (grown() ? 2 : 1) * Long.BYTES + slice.generation().shape().bytes();
+      bytes += (grown() ? 2L : 1L) * Long.BYTES + slice.generation().shape().bytes();
     }
     for (Stages.Snapshot overflow : overflows.values()) {
       bytes += (long) overflow.shape().length * Long.BYTES + overflow.bytes();
@@ -58,7 +64,7 @@ final class StoredRing {
     }
     for (Slice slice : slices) {
       slice.generation().write(payload);
-      Stages.Snapshot overflow = overflows.get(slice.start());
+      Stages.Snapshot overflow = overflows.get(slice);
       if (overflow != null) {
         long[] shape = overflow.shape();
         payload.putLong(shape.length / Shape.LENGTH);

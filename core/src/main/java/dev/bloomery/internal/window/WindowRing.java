@@ -61,6 +61,10 @@ final class WindowRing {
     return new WindowRing(plan, grown);
   }
 
+  boolean hasGrown() {
+    return shrinksAt != Long.MAX_VALUE;
+  }
+
   /** Returns whether an overflow has expired by this tick. */
   boolean canShrink(long now) {
     return now >= shrinksAt;
@@ -76,7 +80,7 @@ final class WindowRing {
   }
 
   List<Slice> slices() {
-    return List.of(slices);
+    return Arrays.asList(slices);
   }
 
   List<Slice> live(long now) {
