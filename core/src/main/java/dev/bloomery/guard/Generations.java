@@ -49,6 +49,11 @@ public interface Generations<K> {
   /** Adds keys to the current generation and to one that is being filled, or throws. */
   void addAll(List<? extends K> keys);
 
+  /** Like {@link #addAll}, but waits no longer than a lookup would. */
+  default void addPromptly(List<? extends K> keys) {
+    addAll(keys);
+  }
+
   /**
    * Starts an empty generation. Every {@link #addAll} that starts after this returns reaches it.
    *

@@ -1,5 +1,7 @@
 package dev.bloomery.guard;
 
+import dev.bloomery.FilterKind;
+import java.security.SecureRandom;
 import dev.bloomery.Ability;
 import dev.bloomery.AddableFilter;
 import dev.bloomery.FilterStats;
@@ -36,7 +38,14 @@ final class HeapGenerations<K> extends LocalGenerations<K> implements PlannedGen
   private static <K> AddableFilter<K> empty(Keys<K> keys, FilterPlan plan, long capacity) {
     FilterPlan sized =
         capacity == plan.capacity() ? plan : FilterPlan.of(plan.variant(), capacity, plan.rate());
-    return (AddableFilter<K>) Filters.create(keys, sized);
+    return (AddableFilter<K>) Filters.create(seeded(keys, plan), sized);
+  }
+
+  /** Strangers choose a guard's keys. A bitmap is exact, and has no use for a seed. */
+  private static <K> Keys<K> seeded(Keys<K> keys, FilterPlan plan) {
+    return keys.seed() != 0 || plan.kind() == FilterKind.BITMAP
+        ? keys
+        : keys.withSeed(new SecureRandom().nextLong());
   }
 
   @Override

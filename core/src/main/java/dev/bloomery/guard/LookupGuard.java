@@ -1,5 +1,8 @@
 package dev.bloomery.guard;
 
+import java.util.function.BooleanSupplier;
+import dev.bloomery.guard.Misses.Outcome;
+import dev.bloomery.guard.MissBatches.Verdict;
 import dev.bloomery.AddableFilter;
 import dev.bloomery.Filter;
 import dev.bloomery.FilterStats;
@@ -22,24 +25,26 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps lookups of keys that certainly do not exist away from a database.
+ * Keeps lookups of keys that do not exist away from a database.
  *
  * <pre>{@code
- * LookupGuard<Long> guard = LookupGuard.create(Keys.LONG, FilterPlan.of(BLOOM, 1_000_000, 0.001));
+ * LookupGuard<Long> guard =
+ *     LookupGuard.create(Keys.LONG, FilterPlan.of(BLOOM, 1_000_000, 0.001))
+ *         .confirmWith(users::existingIds);
  * guard.rebuild(keys -> users.forEachId(keys));
  * User user = cache.get(id, guard.wrap(users::find));
- * guard.write(id, () -> users.insert(id, name));
  * }</pre>
  *
- * <p>Here a false negative would hide a real row, so every doubt ends at the database: lookups pass
- * until the first rebuild is done, and whenever the filter cannot answer. In return, every new key
- * must be committed inside {@link #write} or under a {@link #ticket}, and the filter must not be a
- * kind that forgets keys. A deleted key needs no call; it passes until the next rebuild. Any number
- * of threads may use it.
+ * <p>A key that the filter holds goes straight to the loader. Keys that it lacks are {@linkplain
+ * #confirmWith confirmed} by the database, many in one query, so no committed row is hidden,
+ * whoever wrote it. Every doubt ends at the loader: lookups pass until the first rebuild is done,
+ * and whenever the filter or that query fails. A deleted key passes until the next rebuild. Any
+ * number of threads may use it.
  *
- * <p>A rebuild loses no key because it starts the new generation, then waits for the writes in
- * flight, and only then scans. A write that started earlier is committed before the scan, and a
- * later one adds its key to the new generation itself.
+ * <p>A guard that {@linkplain #trustFilter trusts its filter} rejects with no query, and must be
+ * told of every write. Its rebuild loses no key because it starts the new generation, then waits
+ * for the writes in flight, and only then scans. A write that started earlier is committed before
+ * the scan, and a later one adds its key to the new generation itself.
  *
  * @param <K> the type of the keys
  */
@@ -55,6 +60,22 @@ public final class LookupGuard<K> {
   public interface Loader<K, V, X extends Exception> {
     /** Returns the value, or null if there is none. */
     @Nullable V load(K key) throws X;
+  }
+
+  /**
+   * Tells which of some keys the database has.
+   *
+   * @param <K> the type of the keys
+   */
+  @FunctionalInterface
+  public interface Confirmer<K> {
+    /**
+     * Returns the stored keys that a lookup of any of these, at most 1,000, would find. It must see
+     * every row that was committed before this call, so it must not read a cache, an older snapshot
+     * or a lagging replica. It runs on the guard's thread, one call at a time. If it throws, or
+     * returns a value that equals none of the keys, all of their lookups pass.
+     */
+    Collection<?> existing(List<K> keys) throws Exception;
   }
 
   /**
@@ -86,11 +107,14 @@ public final class LookupGuard<K> {
   private final Generations<K> generations;
   private final long graceNanos;
   private final OpenTickets<K> tickets;
+  private final Misses<K> misses = new Misses<>();
   private final LongAdder rejected = new LongAdder();
   private final LongAdder passed = new LongAdder();
   private final LongAdder passedButAbsent = new LongAdder();
   private final LongAdder notLoaded = new LongAdder();
   private final LongAdder failedOpen = new LongAdder();
+  private final LongAdder unconfirmed = new LongAdder();
+  private final LongAdder confirmingQueries = new LongAdder();
   private final LongAdder wrongRejections = new LongAdder();
   private volatile boolean shadow;
   private volatile Duration ticketPatience = Duration.ofMinutes(1);
@@ -103,12 +127,14 @@ public final class LookupGuard<K> {
     }
     this.generations = generations;
     this.graceNanos = TimeUnit.NANOSECONDS.convert(grace);
-    this.tickets = new OpenTickets<>(generations, graceNanos, failure -> lastFailure = failure);
+    this.tickets = new OpenTickets<>(generations, this::announce, graceNanos, this::note);
   }
 
   /**
-   * Creates a guard for a database that only this process writes. It passes everything until the
-   * first {@link #rebuild}, and its size follows its keys, from the plan's capacity upwards.
+   * Creates a guard with its filter on the heap. It passes everything until it has {@link
+   * #confirmWith} and a first {@link #rebuild}. Its size follows its keys, from the plan's capacity
+   * upwards. Keys without a seed get a random one, so that nobody can work out which absent keys
+   * pass.
    *
    * @throws IllegalArgumentException if the kind forgets keys, takes none, or stores each repeat
    */
@@ -137,20 +163,78 @@ public final class LookupGuard<K> {
     return new LookupGuard<>(shared);
   }
 
-  /** Returns null if the key is certainly absent, and otherwise what the loader returns. */
+  /** Like {@link #confirmWith(Confirmer, Duration, Duration)}, with 2 ms and one second. */
+  public LookupGuard<K> confirmWith(Confirmer<K> confirmer) {
+    return confirmWith(confirmer, Duration.ofMillis(2), Duration.ofSeconds(1));
+  }
+
+  /**
+   * Has the database confirm each key that the filter lacks, and returns this guard. Concurrent
+   * lookups share one query, which starts after all of them began. A key that it finds is added to
+   * the filter, so writers need not know of the guard.
+   *
+   * @param pause the least time from the end of one query to the start of the next
+   * @param timeout how long a lookup waits for the answer before it passes
+   * @throws IllegalArgumentException unless the pause is shorter than the timeout
+   */
+  public LookupGuard<K> confirmWith(Confirmer<K> confirmer, Duration pause, Duration timeout) {
+    misses.batches =
+        new MissBatches<>(
+            Objects.requireNonNull(confirmer), pause, timeout, confirmingQueries, this::note);
+    return this;
+  }
+
+  /**
+   * Rejects keys that the filter lacks with no query, and returns this guard. Every new key must
+   * then be committed inside {@link #write} or under a {@link #ticket}, on every host, or its row
+   * is hidden. One miss in a hundred is checked all the same. At the first that finds a row, the
+   * guard logs a warning and confirms every miss from then on, or passes them if it cannot.
+   */
+  public LookupGuard<K> trustFilter() {
+    misses.writesAnnounced = true;
+    return this;
+  }
+
+  /**
+   * Passes every miss for which a condition holds, and returns this guard. The condition is tested
+   * on the lookup's thread. Use it where a lookup may see rows that the guard cannot, as inside a
+   * transaction that has written.
+   */
+  public LookupGuard<K> passWhen(BooleanSupplier condition) {
+    misses.exempt = Objects.requireNonNull(condition);
+    return this;
+  }
+
+  /** Returns null if the key is absent, and otherwise what the loader returns. */
   public <V, X extends Exception> @Nullable V lookup(K key, Loader<? super K, V, X> loader)
       throws X {
     Answer answer = ask(key);
-    if (answer == Answer.ABSENT && !shadow) {
-      return null;
+    if (answer == Answer.ABSENT) {
+      return lookUpMiss(key, loader);
     }
     V value = loader.load(key);
     if (value == null && answer == Answer.MAYBE) {
       passedButAbsent.increment();
-    } else if (value != null && answer == Answer.ABSENT && isStillAbsent(key)) {
-      wrongRejections.increment();
     }
     return value;
+  }
+
+  /**
+   * Returns false if none of the keys exists, so that a query for all of them can be skipped. It
+   * counts as one lookup.
+   */
+  public boolean anyMayExist(Collection<? extends K> keys) {
+    for (K key : keys) {
+      if (ask(key) != Answer.ABSENT) {
+        return true;
+      }
+    }
+    Outcome outcome = misses.judge(keys);
+    count(outcome);
+    if (outcome == Outcome.SAMPLE && misses.confirm(keys) == Verdict.PRESENT && keys.stream().allMatch(this::isStillAbsent)) {
+      noteWrongRejection();
+    }
+    return outcome != Outcome.REJECT || shadow;
   }
 
   /** Returns a loader that goes through {@link #lookup}, in the form that caches take. */
@@ -159,8 +243,8 @@ public final class LookupGuard<K> {
   }
 
   /**
-   * Adds a key to the filter, then commits it. If the add fails, its exception is thrown and the
-   * commit is not run. For a key that the database generates, insert first and pass only the
+   * Adds a key to the filter, then commits it. If the add fails, a guard that trusts its filter
+   * throws and does not run the commit, and one that confirms goes on. For a key that the database generates, insert first and pass only the
    * transaction's commit.
    */
   public <X extends Exception> void write(K key, Commit<X> commit) throws X {
@@ -264,7 +348,12 @@ public final class LookupGuard<K> {
     ticketPatience = patience;
   }
 
-  /** Returns how many lookups in shadow mode found a key that the filter lacks. */
+  /** Returns whether misses are rejected with no query: on request, until that proves wrong. */
+  public boolean trustsFilter() {
+    return misses.isTrusting();
+  }
+
+  /** Returns how many sampled or shadowed lookups found a row that the guard would have hidden. */
   public long wrongRejections() {
     return wrongRejections.sum();
   }
@@ -282,31 +371,92 @@ public final class LookupGuard<K> {
         passedButAbsent.sum(),
         notLoaded.sum(),
         failedOpen.sum(),
+        unconfirmed.sum(),
+        confirmingQueries.sum(),
         tickets.overdue.sum());
   }
 
-  /** Returns the filter's latest failure that was not thrown: why a lookup failed open, say. */
+  /** Returns the latest failure that was not thrown: why a lookup failed open, say. */
   public Optional<RuntimeException> lastFailure() {
     return Optional.ofNullable(lastFailure);
   }
 
-  /** Asks the filter and counts its answer, which is null if it has none. */
+  /** Asks the filter, whose answer is null if it has none, and counts all answers but a miss. */
   private @Nullable Answer ask(K key) {
     try {
       Answer answer = generations.ask(key);
-      LongAdder counter =
-          switch (answer) {
-            case ABSENT -> rejected;
-            case MAYBE -> passed;
-            case NOT_LOADED -> notLoaded;
-          };
-      counter.increment();
+      if (answer != Answer.ABSENT) {
+        (answer == Answer.MAYBE ? passed : notLoaded).increment();
+      }
       return answer;
     } catch (RuntimeException failure) {
-      lastFailure = failure;
+      note(failure);
       failedOpen.increment();
       return null;
     }
+  }
+
+  private <V, X extends Exception> @Nullable V lookUpMiss(K key, Loader<? super K, V, X> loader)
+      throws X {
+    List<K> keys = List.of(key);
+    Outcome outcome = misses.judge(keys);
+    count(outcome);
+    if (outcome == Outcome.REJECT && !shadow) {
+      return null;
+    }
+    V value = loader.load(key);
+    if (outcome == Outcome.FOUND || (value != null && outcome == Outcome.UNCONFIRMED)) {
+      learn(keys);
+    } else if (value != null && outcome != Outcome.EXEMPT && wouldStillReject(key)) {
+      noteWrongRejection();
+      learn(keys);
+    }
+    return value;
+  }
+
+  private void count(Outcome outcome) {
+    LongAdder counter =
+        switch (outcome) {
+          case REJECT, SAMPLE -> rejected;
+          case FOUND -> passed;
+          case UNCONFIRMED, EXEMPT -> unconfirmed;
+        };
+    counter.increment();
+  }
+
+  private boolean wouldStillReject(K key) {
+    return misses.isTrusting()
+        ? isStillAbsent(key)
+        : misses.confirm(List.of(key)) == Verdict.ABSENT;
+  }
+
+  /** Shadow mode hides nothing, so there the guard goes on counting its mistakes. */
+  private void noteWrongRejection() {
+    wrongRejections.increment();
+    if (misses.isTrusting() && !shadow) {
+      misses.stopTrusting();
+    }
+  }
+
+  private void announce(List<K> keys) {
+    if (misses.toleratesLostAdds()) {
+      learn(keys);
+    } else {
+      generations.addAll(keys);
+    }
+  }
+
+  /** Adds keys whose loss costs only a confirming query. */
+  private void learn(List<K> keys) {
+    try {
+      generations.addPromptly(keys);
+    } catch (RuntimeException failure) {
+      note(failure);
+    }
+  }
+
+  private void note(RuntimeException failure) {
+    lastFailure = failure;
   }
 
   /** A key that was written since it was first asked about is no mistake of the filter's. */
@@ -314,7 +464,7 @@ public final class LookupGuard<K> {
     try {
       return generations.ask(key) == Answer.ABSENT;
     } catch (RuntimeException failure) {
-      lastFailure = failure;
+      note(failure);
       return false;
     }
   }

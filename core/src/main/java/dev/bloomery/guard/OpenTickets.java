@@ -25,10 +25,11 @@ final class OpenTickets<K> {
   private static final int RENEWALS_PER_PERIOD = 4;
   private static final long SHORTEST_PAUSE_NANOS = MILLISECONDS.toNanos(10);
 
-  final Generations<K> generations;
+  final Consumer<List<K>> addToFilter;
   final LongAdder overdue = new LongAdder();
   final LongAdder leaked = new LongAdder();
 
+  private final Generations<K> generations;
   private final long graceNanos;
   private final Consumer<RuntimeException> failures;
   private final AtomicBoolean renewing = new AtomicBoolean();
@@ -36,8 +37,9 @@ final class OpenTickets<K> {
   /** The open tickets, and closed ones whose keys the filter is still owed. */
   private final Set<WriteTicket<K>> tickets = ConcurrentHashMap.newKeySet();
 
-  OpenTickets(Generations<K> generations, long graceNanos, Consumer<RuntimeException> failures) {
+  OpenTickets(Generations<K> generations, Consumer<List<K>> addToFilter, long graceNanos, Consumer<RuntimeException> failures) {
     this.generations = generations;
+    this.addToFilter = addToFilter;
     this.graceNanos = graceNanos;
     this.failures = failures;
   }
@@ -163,7 +165,7 @@ final class OpenTickets<K> {
     long now = System.nanoTime();
     List<K> keys = ticket.keys();
     if (!keys.isEmpty()) {
-      generations.addAll(keys);
+      addToFilter.accept(keys);
     }
     ticket.coveredAt = now;
   }

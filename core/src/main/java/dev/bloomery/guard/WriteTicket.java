@@ -54,7 +54,7 @@ public final class WriteTicket<K> implements AutoCloseable {
     // Listed first, so that a rebuild which starts during the add finds them.
     batches.add(batch);
     try {
-      tickets.generations.addAll(batch);
+      tickets.addToFilter.accept(batch);
     } catch (RuntimeException failure) {
       batches.remove(batch);
       throw failure;

@@ -33,7 +33,7 @@ import org.junit.jupiter.api.Timeout;
 class LookupGuardTest {
   private final Set<String> database = ConcurrentHashMap.newKeySet();
   private final AtomicLong queries = new AtomicLong();
-  private final LookupGuard<String> guard = LookupGuard.create(LookupGuardTest::emptyFilter);
+  private final LookupGuard<String> guard = LookupGuard.create(LookupGuardTest::emptyFilter).trustFilter();
 
   private static AddableFilter<String> emptyFilter() {
     return BloomFilter.create(Keys.STRING, 20_000, 1e-9);
@@ -132,24 +132,26 @@ class LookupGuardTest {
         });
     assertThat(finds(guard, "nothing")).isFalse();
     assertThat(queries).hasValue(3);
-    assertThat(guard.stats()).isEqualTo(new GuardStats(1, 0, 0, 3, 0, 0));
+    assertThat(guard.stats()).isEqualTo(new GuardStats(1, 0, 0, 3, 0, 0, 0, 0));
   }
 
   @Test
   void keepsAbsentKeysFromTheLoaderAndCountsThem() throws Exception {
     LookupGuard<String> leaky =
-        LookupGuard.create(() -> BloomFilter.create(Keys.STRING, 10_000, 0.01));
+        LookupGuard.create(() -> BloomFilter.create(Keys.STRING, 10_000, 0.01)).trustFilter();
     database.addAll(keys("in", 10_000));
     assertThat(leaky.rebuild(this::scan)).isEqualTo(10_000);
     Function<String, @Nullable String> loader = leaky.wrap(this::query);
     assertThat(keys("in", 10_000)).allMatch(key -> key.equals(loader.apply(key)));
     assertThat(keys("out", 50_000)).allMatch(key -> loader.apply(key) == null);
 
-    long wasted = queries.get() - 10_000;
+    long wasted = leaky.stats().passedButAbsent();
+    long sampled = (50_000 - wasted) / 100;
+    assertThat(queries).hasValue(10_000 + wasted + sampled);
     assertThat(wasted).isPositive();
     assertRateAtMost(wasted, 50_000, 0.01);
     assertThat(leaky.stats())
-        .isEqualTo(new GuardStats(50_000 - wasted, 10_000 + wasted, wasted, 0, 0, 0));
+        .isEqualTo(new GuardStats(50_000 - wasted, 10_000 + wasted, wasted, 0, 0, 0, 0, 0));
   }
 
   @Test
@@ -167,14 +169,14 @@ class LookupGuardTest {
   @Test
   void failsOpenOnLookupsAndFailsWrites() throws Exception {
     Shared shared = new Shared(Duration.ZERO);
-    LookupGuard<String> host = LookupGuard.over(shared);
+    LookupGuard<String> host = LookupGuard.over(shared).trustFilter();
     database.add("row");
     host.rebuild(this::scan);
     shared.down = true;
 
     assertThat(finds(host, "row")).isTrue();
     assertThat(finds(host, "nothing")).isFalse();
-    assertThat(host.stats()).isEqualTo(new GuardStats(0, 0, 0, 0, 2, 0));
+    assertThat(host.stats()).isEqualTo(new GuardStats(0, 0, 0, 0, 2, 0, 0, 0));
     assertThat(host.lastFailure().orElseThrow()).hasMessage("connection refused");
     assertThatIllegalStateException()
         .isThrownBy(() -> host.write("new", () -> database.add("new")));
@@ -287,7 +289,7 @@ class LookupGuardTest {
     assertThat(finds(guard, "row")).isFalse();
     guard.rebuild(this::scan);
     assertThat(finds(guard, "row")).isFalse();
-    assertThat(guard.stats()).isEqualTo(new GuardStats(1, 1, 1, 0, 0, 0));
+    assertThat(guard.stats()).isEqualTo(new GuardStats(1, 1, 1, 0, 0, 0, 0, 0));
   }
 
   @Test
@@ -308,12 +310,12 @@ class LookupGuardTest {
           }
         };
     for (Filter<String> loaded : List.of(addable, immutable)) {
-      LookupGuard<String> started = LookupGuard.create(loaded, LookupGuardTest::emptyFilter);
+      LookupGuard<String> started = LookupGuard.create(loaded, LookupGuardTest::emptyFilter).trustFilter();
       started.write("new", () -> database.add("new"));
       assertThat(List.of("old", "new", "nothing"))
           .filteredOn(key -> finds(started, key))
           .containsExactly("old", "new");
-      assertThat(started.stats()).isEqualTo(new GuardStats(1, 2, 0, 0, 0, 0));
+      assertThat(started.stats()).isEqualTo(new GuardStats(1, 2, 0, 0, 0, 0, 0, 0));
     }
     assertThat(addable.mightContain("new")).isTrue();
   }
@@ -321,9 +323,9 @@ class LookupGuardTest {
   @Test
   void waitsOutTheGracePeriodAndLoadsEveryHost() throws Exception {
     Shared shared = new Shared(Duration.ofMillis(200));
-    LookupGuard<String> other = LookupGuard.over(shared);
+    LookupGuard<String> other = LookupGuard.over(shared).trustFilter();
     long started = System.nanoTime();
-    LookupGuard.over(shared)
+    LookupGuard.over(shared).trustFilter()
         .rebuild(keys -> assertThat(System.nanoTime() - started).isGreaterThan(199_000_000));
     assertThat(finds(other, "nothing")).isFalse();
     assertThat(other.stats().rejected()).isOne();
@@ -332,8 +334,8 @@ class LookupGuardTest {
   @Test
   void mendsAWriteThatOutlastsAnotherHostsRebuild() throws Exception {
     Shared shared = new Shared(Duration.ofMillis(5));
-    LookupGuard<String> writer = LookupGuard.over(shared);
-    LookupGuard<String> rebuilder = LookupGuard.over(shared);
+    LookupGuard<String> writer = LookupGuard.over(shared).trustFilter();
+    LookupGuard<String> rebuilder = LookupGuard.over(shared).trustFilter();
     writer.write(
         "slow",
         () -> {

@@ -24,7 +24,7 @@ class PlannedGuardTest {
   private int scans;
 
   private static LookupGuard<Long> guardOf(FilterKind kind) {
-    return LookupGuard.create(Keys.LONG, FilterPlan.of(kind, 1_000, 1e-6));
+    return LookupGuard.create(Keys.LONG, FilterPlan.of(kind, 1_000, 1e-6)).trustFilter();
   }
 
   private void scan(Consumer<Long> keys) {
@@ -81,8 +81,9 @@ class PlannedGuardTest {
     LookupGuard<Long> growing = guardOf(kind);
     rows = 5_000;
     growing.rebuild(this::scan);
-    assertThat(LongStream.range(0, 6_000).filter(id -> growing.lookup(id, key -> key) != null))
-        .hasSize(5_000);
+    LongStream.range(0, 6_000).forEach(id -> growing.lookup(id, key -> key < rows ? key : null));
+    assertThat(growing.stats().passed() - growing.stats().passedButAbsent()).isEqualTo(5_000);
+    assertThat(growing.stats().rejected()).isGreaterThan(990);
   }
 
   @ParameterizedTest
@@ -95,7 +96,7 @@ class PlannedGuardTest {
 
   @Test
   void cannotResizeFiltersFromASupplier() {
-    LookupGuard<Long> fixed = LookupGuard.create(() -> BloomFilter.ofLongs(10, 0.01));
+    LookupGuard<Long> fixed = LookupGuard.create(() -> BloomFilter.ofLongs(10, 0.01)).trustFilter();
     assertThatIllegalStateException()
         .isThrownBy(() -> fixed.rebuild(20, this::scan))
         .withMessageContaining("FilterPlan");

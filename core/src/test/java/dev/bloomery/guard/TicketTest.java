@@ -23,7 +23,7 @@ class TicketTest {
   private static final FilterPlan PLAN = FilterPlan.of(FilterKind.BLOOM, 1_000, 1e-9);
 
   private final Set<String> database = ConcurrentHashMap.newKeySet();
-  private final LookupGuard<String> guard = LookupGuard.create(Keys.STRING, PLAN);
+  private final LookupGuard<String> guard = LookupGuard.create(Keys.STRING, PLAN).trustFilter();
   private final Generations<String> store = new HeapGenerations<>(Keys.STRING, PLAN);
   private volatile boolean cutOff;
 
@@ -33,7 +33,7 @@ class TicketTest {
 
   private LookupGuard<String> host() {
     return LookupGuard.over(
-        new Generations<>() {
+        new Generations<String>() {
           @Override
           public Answer ask(String key) {
             return store.ask(key);
@@ -56,11 +56,13 @@ class TicketTest {
           public Duration gracePeriod() {
             return Duration.ofMillis(40);
           }
-        });
+        }).trustFilter();
   }
 
   private static void awaitPassing(LookupGuard<String> guard, String key) throws Exception {
-    while (!passes(guard, key)) {
+    long before = guard.stats().passed();
+    while (guard.stats().passed() == before) {
+      guard.lookup(key, asked -> null);
       Thread.sleep(1);
     }
   }

@@ -26,7 +26,7 @@ class GuardTest extends OnOneServer {
   }
 
   private LookupGuard<String> guard(Duration grace) {
-    return LookupGuard.over(open(DEAF).generations(grace));
+    return LookupGuard.over(open(DEAF).generations(grace)).trustFilter();
   }
 
   private boolean finds(LookupGuard<String> guard, String key) {

@@ -35,7 +35,7 @@ class PlannedGuardTest extends OnOneServer {
   }
 
   private static LookupGuard<String> guard(RedisFilters filters, long capacity) {
-    return LookupGuard.over(generations(filters, capacity, Duration.ZERO, PATIENT));
+    return LookupGuard.over(generations(filters, capacity, Duration.ZERO, PATIENT)).trustFilter();
   }
 
   private static boolean passes(LookupGuard<String> guard, String key) {
@@ -117,7 +117,7 @@ class PlannedGuardTest extends OnOneServer {
                 })
             .retryingFor(Duration.ofMillis(50));
     LookupGuard<String> guard =
-        LookupGuard.over(generations(deferred, 100, Duration.ZERO, Duration.ofMillis(200)));
+        LookupGuard.over(generations(deferred, 100, Duration.ZERO, Duration.ofMillis(200))).trustFilter();
     guard(redis, 100).rebuild(database::forEach);
 
     assertThat(passes(guard, "nothing")).isTrue();
@@ -134,8 +134,8 @@ class PlannedGuardTest extends OnOneServer {
   @Test
   void keepsTheKeysOfALongTransactionThroughAnotherHostsRebuild() throws Exception {
     Duration grace = Duration.ofMillis(200);
-    LookupGuard<String> writer = LookupGuard.over(generations(redis, 100, grace, PATIENT));
-    LookupGuard<String> other = LookupGuard.over(generations(redis, 100, grace, PATIENT));
+    LookupGuard<String> writer = LookupGuard.over(generations(redis, 100, grace, PATIENT)).trustFilter();
+    LookupGuard<String> other = LookupGuard.over(generations(redis, 100, grace, PATIENT)).trustFilter();
     guard(redis, 100).rebuild(database::forEach);
     try (WriteTicket<String> ticket = writer.ticket()) {
       ticket.add("slow");
