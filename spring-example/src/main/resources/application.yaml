@@ -10,6 +10,8 @@ bloomery:
       capacity: 100k
       guard:
         query: select email from customer
+        # The lookup ignores case and the column does not, so this compares as the lookup does.
+        confirm-query: select email from customer where upper(email) in (upper(:keys))
 
 server.address: 127.0.0.1
 spring.jpa.open-in-view: false
@@ -23,17 +25,14 @@ management:
   health.redis.enabled: false
 
 ---
-# One instance, with its database and its filters on the heap.
+# Each instance has its own filters, on the heap.
 spring.config.activate.on-profile: "!shared"
-bloomery.filters:
-  customer-ids.guard.single-instance: true
-  customer-emails.guard.single-instance: true
 spring.autoconfigure.exclude:
   - org.springframework.boot.autoconfigure.data.redis.RedisAutoConfiguration          # Boot 3
   - org.springframework.boot.data.redis.autoconfigure.DataRedisAutoConfiguration      # Boot 4
 
 ---
-# Any number of instances, on one database and one Redis.
+# All instances share their filters, in Redis.
 spring.config.activate.on-profile: shared
 bloomery.filters:
   customer-ids.home: redis

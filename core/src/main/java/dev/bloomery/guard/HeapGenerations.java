@@ -1,15 +1,15 @@
 package dev.bloomery.guard;
 
-import dev.bloomery.FilterKind;
-import java.security.SecureRandom;
 import dev.bloomery.Ability;
 import dev.bloomery.AddableFilter;
+import dev.bloomery.FilterKind;
 import dev.bloomery.FilterStats;
 import dev.bloomery.Keys;
 import dev.bloomery.bloom.BloomView;
 import dev.bloomery.filters.FilterPlan;
 import dev.bloomery.filters.FilterVariant;
 import dev.bloomery.filters.Filters;
+import java.security.SecureRandom;
 import java.util.Optional;
 
 /** Generations in this process that are made from a plan. */

@@ -1,8 +1,5 @@
 package dev.bloomery.guard;
 
-import java.util.function.BooleanSupplier;
-import dev.bloomery.guard.Misses.Outcome;
-import dev.bloomery.guard.MissBatches.Verdict;
 import dev.bloomery.AddableFilter;
 import dev.bloomery.Filter;
 import dev.bloomery.FilterStats;
@@ -11,6 +8,8 @@ import dev.bloomery.bloom.BloomView;
 import dev.bloomery.filters.FilterPlan;
 import dev.bloomery.guard.Generations.Answer;
 import dev.bloomery.guard.Generations.Rebuild;
+import dev.bloomery.guard.MissBatches.Verdict;
+import dev.bloomery.guard.Misses.Outcome;
 import java.lang.System.Logger.Level;
 import java.time.Duration;
 import java.util.Collection;
@@ -19,6 +18,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -107,7 +107,7 @@ public final class LookupGuard<K> {
   private final Generations<K> generations;
   private final long graceNanos;
   private final OpenTickets<K> tickets;
-  private final Misses<K> misses = new Misses<>();
+  private final Misses<K> misses = new Misses<>(this::learn);
   private final LongAdder rejected = new LongAdder();
   private final LongAdder passed = new LongAdder();
   private final LongAdder passedButAbsent = new LongAdder();
@@ -231,8 +231,8 @@ public final class LookupGuard<K> {
     }
     Outcome outcome = misses.judge(keys);
     count(outcome);
-    if (outcome == Outcome.SAMPLE && misses.confirm(keys) == Verdict.PRESENT && keys.stream().allMatch(this::isStillAbsent)) {
-      noteWrongRejection();
+    if (outcome == Outcome.SAMPLE) {
+      misses.confirm(keys, this::checkSample);
     }
     return outcome != Outcome.REJECT || shadow;
   }
@@ -244,8 +244,8 @@ public final class LookupGuard<K> {
 
   /**
    * Adds a key to the filter, then commits it. If the add fails, a guard that trusts its filter
-   * throws and does not run the commit, and one that confirms goes on. For a key that the database generates, insert first and pass only the
-   * transaction's commit.
+   * throws and does not run the commit, and one that confirms goes on. For a key that the database
+   * generates, insert first and pass only the transaction's commit.
    */
   public <X extends Exception> void write(K key, Commit<X> commit) throws X {
     writeAll(List.of(key), commit);
@@ -405,11 +405,15 @@ public final class LookupGuard<K> {
       return null;
     }
     V value = loader.load(key);
-    if (outcome == Outcome.FOUND || (value != null && outcome == Outcome.UNCONFIRMED)) {
+    if (value == null || outcome == Outcome.FOUND || outcome == Outcome.EXEMPT) {
+      return value;
+    } else if (outcome == Outcome.UNCONFIRMED) {
       learn(keys);
-    } else if (value != null && outcome != Outcome.EXEMPT && wouldStillReject(key)) {
-      noteWrongRejection();
-      learn(keys);
+    } else if (misses.isTrusting()) {
+      checkSample(keys);
+    } else if (misses.confirm(keys, this::learn) == Verdict.ABSENT) {
+      // In shadow mode, the loader has found a row that the confirming query cannot.
+      wrongRejections.increment();
     }
     return value;
   }
@@ -424,17 +428,13 @@ public final class LookupGuard<K> {
     counter.increment();
   }
 
-  private boolean wouldStillReject(K key) {
-    return misses.isTrusting()
-        ? isStillAbsent(key)
-        : misses.confirm(List.of(key)) == Verdict.ABSENT;
-  }
-
   /** Shadow mode hides nothing, so there the guard goes on counting its mistakes. */
-  private void noteWrongRejection() {
-    wrongRejections.increment();
-    if (misses.isTrusting() && !shadow) {
-      misses.stopTrusting();
+  private void checkSample(List<K> present) {
+    if (present.stream().anyMatch(this::isStillAbsent)) {
+      wrongRejections.increment();
+      if (!shadow) {
+        misses.stopTrusting();
+      }
     }
   }
 

@@ -91,17 +91,22 @@ final class MissBatches<K> {
     return thread;
   }
 
-  /** Waits for a query that starts after this call, and tells whether any of the keys exists. */
-  Verdict confirm(Collection<? extends K> keys) {
+  /**
+   * Waits for a query that starts after this call, and tells whether any of the keys exists.
+   *
+   * @param present is given those that do, if any, on the caller's thread
+   */
+  Verdict confirm(Collection<? extends K> keys, Consumer<List<K>> present) {
     Batch late = overdue;
     Batch batch = late == null || late.found.isDone() ? join(keys) : null;
     Set<?> found = batch == null ? null : await(batch);
     if (found == null) {
       return Verdict.UNKNOWN;
+    } else if (found.isEmpty() || keys.stream().noneMatch(found::contains)) {
+      return Verdict.ABSENT;
     }
-    return !found.isEmpty() && keys.stream().anyMatch(found::contains)
-        ? Verdict.PRESENT
-        : Verdict.ABSENT;
+    present.accept(keys.stream().filter(found::contains).<K>map(key -> key).toList());
+    return Verdict.PRESENT;
   }
 
   /** Returns null if the open batch has no room. */

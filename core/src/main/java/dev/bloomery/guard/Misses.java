@@ -3,9 +3,11 @@ package dev.bloomery.guard;
 import dev.bloomery.guard.MissBatches.Verdict;
 import java.lang.System.Logger.Level;
 import java.util.Collection;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Decides what becomes of a lookup whose keys the filter lacks. */
@@ -32,9 +34,16 @@ final class Misses<K> {
   /** Whether writers have promised to announce every key. Other hosts may rely on that too. */
   volatile boolean writesAnnounced;
 
+  /** Takes keys that the database has and the filter lacks. */
+  private final Consumer<List<K>> learn;
+
   private final AtomicBoolean provedWrong = new AtomicBoolean();
   private final AtomicBoolean warnedOfSetUp = new AtomicBoolean();
   private final AtomicLong trustedMisses = new AtomicLong();
+
+  Misses(Consumer<List<K>> learn) {
+    this.learn = learn;
+  }
 
   boolean isTrusting() {
     return writesAnnounced && !provedWrong.get();
@@ -51,17 +60,17 @@ final class Misses<K> {
     } else if (isTrusting()) {
       return trustedMisses.incrementAndGet() % SAMPLE_EVERY == 0 ? Outcome.SAMPLE : Outcome.REJECT;
     }
-    return switch (confirm(keys)) {
+    return switch (confirm(keys, learn)) {
       case ABSENT -> Outcome.REJECT;
       case PRESENT -> Outcome.FOUND;
       case UNKNOWN -> Outcome.UNCONFIRMED;
     };
   }
 
-  Verdict confirm(Collection<? extends K> keys) {
+  Verdict confirm(Collection<? extends K> keys, Consumer<List<K>> present) {
     MissBatches<K> confirming = batches;
     if (confirming != null) {
-      return confirming.confirm(keys);
+      return confirming.confirm(keys, present);
     }
     if (!writesAnnounced && !warnedOfSetUp.get() && !warnedOfSetUp.getAndSet(true)) {
       warn(

@@ -37,7 +37,11 @@ final class OpenTickets<K> {
   /** The open tickets, and closed ones whose keys the filter is still owed. */
   private final Set<WriteTicket<K>> tickets = ConcurrentHashMap.newKeySet();
 
-  OpenTickets(Generations<K> generations, Consumer<List<K>> addToFilter, long graceNanos, Consumer<RuntimeException> failures) {
+  OpenTickets(
+      Generations<K> generations,
+      Consumer<List<K>> addToFilter,
+      long graceNanos,
+      Consumer<RuntimeException> failures) {
     this.generations = generations;
     this.addToFilter = addToFilter;
     this.graceNanos = graceNanos;

@@ -46,7 +46,10 @@ class ConfirmingTest {
   }
 
   private List<String> existing(List<String> keys) {
-    return keys.stream().map(key -> key.toLowerCase(Locale.ROOT)).filter(database::contains).toList();
+    return keys.stream()
+        .map(key -> key.toLowerCase(Locale.ROOT))
+        .filter(database::contains)
+        .toList();
   }
 
   private boolean finds(String key) {

@@ -33,7 +33,8 @@ import org.junit.jupiter.api.Timeout;
 class LookupGuardTest {
   private final Set<String> database = ConcurrentHashMap.newKeySet();
   private final AtomicLong queries = new AtomicLong();
-  private final LookupGuard<String> guard = LookupGuard.create(LookupGuardTest::emptyFilter).trustFilter();
+  private final LookupGuard<String> guard =
+      LookupGuard.create(LookupGuardTest::emptyFilter).trustFilter();
 
   private static AddableFilter<String> emptyFilter() {
     return BloomFilter.create(Keys.STRING, 20_000, 1e-9);
@@ -310,7 +311,8 @@ class LookupGuardTest {
           }
         };
     for (Filter<String> loaded : List.of(addable, immutable)) {
-      LookupGuard<String> started = LookupGuard.create(loaded, LookupGuardTest::emptyFilter).trustFilter();
+      LookupGuard<String> started =
+          LookupGuard.create(loaded, LookupGuardTest::emptyFilter).trustFilter();
       started.write("new", () -> database.add("new"));
       assertThat(List.of("old", "new", "nothing"))
           .filteredOn(key -> finds(started, key))
@@ -325,7 +327,8 @@ class LookupGuardTest {
     Shared shared = new Shared(Duration.ofMillis(200));
     LookupGuard<String> other = LookupGuard.over(shared).trustFilter();
     long started = System.nanoTime();
-    LookupGuard.over(shared).trustFilter()
+    LookupGuard.over(shared)
+        .trustFilter()
         .rebuild(keys -> assertThat(System.nanoTime() - started).isGreaterThan(199_000_000));
     assertThat(finds(other, "nothing")).isFalse();
     assertThat(other.stats().rejected()).isOne();

@@ -33,30 +33,31 @@ class TicketTest {
 
   private LookupGuard<String> host() {
     return LookupGuard.over(
-        new Generations<String>() {
-          @Override
-          public Answer ask(String key) {
-            return store.ask(key);
-          }
+            new Generations<String>() {
+              @Override
+              public Answer ask(String key) {
+                return store.ask(key);
+              }
 
-          @Override
-          public void addAll(List<? extends String> keys) {
-            if (cutOff) {
-              throw new IllegalStateException("cut off");
-            }
-            store.addAll(keys);
-          }
+              @Override
+              public void addAll(List<? extends String> keys) {
+                if (cutOff) {
+                  throw new IllegalStateException("cut off");
+                }
+                store.addAll(keys);
+              }
 
-          @Override
-          public Rebuild<String> beginRebuild() {
-            return store.beginRebuild();
-          }
+              @Override
+              public Rebuild<String> beginRebuild() {
+                return store.beginRebuild();
+              }
 
-          @Override
-          public Duration gracePeriod() {
-            return Duration.ofMillis(40);
-          }
-        }).trustFilter();
+              @Override
+              public Duration gracePeriod() {
+                return Duration.ofMillis(40);
+              }
+            })
+        .trustFilter();
   }
 
   private static void awaitPassing(LookupGuard<String> guard, String key) throws Exception {

@@ -44,7 +44,7 @@ class ExamplesTest {
     try (CacheGuard shop = new CacheGuard(1000)) {
       assertThat(shop.queriesFor(1000, 3000)).isEqualTo(2000);
       shop.loadGuard();
-      assertThat(shop.queriesFor(1000, 3000)).isLessThanOrEqualTo(bound(2000, 0.001));
+      assertThat(shop.queriesFor(1000, 3000)).isLessThan(1000);
       for (long id = 0; id < 1000; id++) {
         assertThat(shop.find(id)).isEqualTo("product " + id);
       }

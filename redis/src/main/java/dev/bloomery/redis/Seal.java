@@ -1,11 +1,10 @@
 package dev.bloomery.redis;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.bloomery.redis.Request.Run;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -15,7 +14,9 @@ import java.util.stream.Stream;
  *
  * <p>A server takes a new id whenever it may have lost writes, and no id comes back. So an answer
  * is whole if its server shows one of these afterwards. Unlike a {@link Witness}, this needs no
- * memory of the lost writes, and holds for a host that has only just started.
+ * memory of the lost writes, and holds for a host that has only just started. The id of a server
+ * with replicas ends in their number, as in {@code +2}: a primary that has been replaced keeps its
+ * id for a while, but has lost the replica that took over.
  */
 record Seal(String ids) {
   /** The name of the note that holds it in a generation's metadata. */
@@ -24,6 +25,9 @@ record Seal(String ids) {
   /** A node that none of these random keys falls on costs one more rebuild, and no wrong answer. */
   private static final int CLUSTER_PROBES = 1024;
 
+  /** Enough random keys that a proxy sends some of them to different servers. */
+  private static final int PROXY_PROBES = 64;
+
   static Seal of(Generation generation) {
     return new Seal(generation.spec().metadata().get(NOTE).orElse(""));
   }
@@ -31,14 +35,15 @@ record Seal(String ids) {
   /** Asks the servers for the seal of a generation that is about to begin. */
   static Step<Seal> take(Lifecycle lifecycle) {
     long salt = Bytes.randomId();
+    boolean cluster = lifecycle.dispatcher().transport().isCluster();
     List<Run> probes =
-        IntStream.range(0, lifecycle.dispatcher().transport().isCluster() ? CLUSTER_PROBES : 1)
+        IntStream.range(0, cluster ? CLUSTER_PROBES : PROXY_PROBES)
             .mapToObj(i -> Run.of(Script.HISTORY, lifecycle.names().shard(salt, i)))
             .toList();
     return lifecycle
         .dispatcher()
         .send(probes)
-        .map(sent -> new Seal(idsIn(probes).distinct().collect(joining(" "))))
+        .map(sent -> of(idsIn(probes).distinct().toList(), cluster))
         .recover(
             RedisFilterException.class,
             failure -> {
@@ -48,6 +53,24 @@ record Seal(String ids) {
                       failure)
                   : failure;
             });
+  }
+
+  private static Seal of(List<String> servers, boolean cluster) {
+    if (!cluster && servers.size() > 1) {
+      throw new RedisFilterException(
+          "several Redis servers answer at this address, as behind a proxy such as twemproxy, so a"
+              + " guard could not notice that one has restarted; connect to one server, Sentinel or"
+              + " a Cluster, or keep the guard on the heap");
+    }
+    return new Seal(String.join(" ", servers));
+  }
+
+  boolean hadReplicas() {
+    return ids.contains("+");
+  }
+
+  boolean isSameAs(Seal other) {
+    return Set.of(ids.split(" ", -1)).equals(Set.of(other.ids.split(" ", -1)));
   }
 
   /**
@@ -65,7 +88,7 @@ record Seal(String ids) {
   }
 
   private boolean has(String id) {
-    return !id.equals("replica") && ids.contains(id);
+    return !id.equals("replica") && (ids.endsWith(id) || ids.contains(id + " "));
   }
 
   private static <T> Step<T> withRiders(Step<T> step, boolean cluster, List<Run> riders) {

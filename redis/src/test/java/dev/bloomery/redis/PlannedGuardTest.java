@@ -13,13 +13,24 @@ import dev.bloomery.guard.LookupGuard;
 import dev.bloomery.guard.WriteTicket;
 import dev.bloomery.redis.testing.Await;
 import dev.bloomery.redis.testing.RedisServer;
+import dev.bloomery.testing.Prerequisites;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.Socket;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import redis.clients.jedis.ClientSetInfoConfig;
+import redis.clients.jedis.DefaultJedisClientConfig;
+import redis.clients.jedis.HostAndPort;
 import redis.clients.jedis.Jedis;
 
 /** Guards over {@link RedisFilters#generations}. */
@@ -39,7 +50,9 @@ class PlannedGuardTest extends OnOneServer {
   }
 
   private static boolean passes(LookupGuard<String> guard, String key) {
-    return guard.lookup(key, asked -> asked) != null;
+    long rejected = guard.stats().rejected();
+    guard.lookup(key, asked -> null);
+    return guard.stats().rejected() == rejected;
   }
 
   private static void awaitRejecting(LookupGuard<String> guard) {
@@ -117,7 +130,8 @@ class PlannedGuardTest extends OnOneServer {
                 })
             .retryingFor(Duration.ofMillis(50));
     LookupGuard<String> guard =
-        LookupGuard.over(generations(deferred, 100, Duration.ZERO, Duration.ofMillis(200))).trustFilter();
+        LookupGuard.over(generations(deferred, 100, Duration.ZERO, Duration.ofMillis(200)))
+            .trustFilter();
     guard(redis, 100).rebuild(database::forEach);
 
     assertThat(passes(guard, "nothing")).isTrue();
@@ -134,8 +148,10 @@ class PlannedGuardTest extends OnOneServer {
   @Test
   void keepsTheKeysOfALongTransactionThroughAnotherHostsRebuild() throws Exception {
     Duration grace = Duration.ofMillis(200);
-    LookupGuard<String> writer = LookupGuard.over(generations(redis, 100, grace, PATIENT)).trustFilter();
-    LookupGuard<String> other = LookupGuard.over(generations(redis, 100, grace, PATIENT)).trustFilter();
+    LookupGuard<String> writer =
+        LookupGuard.over(generations(redis, 100, grace, PATIENT)).trustFilter();
+    LookupGuard<String> other =
+        LookupGuard.over(generations(redis, 100, grace, PATIENT)).trustFilter();
     guard(redis, 100).rebuild(database::forEach);
     try (WriteTicket<String> ticket = writer.ticket()) {
       ticket.add("slow");
@@ -166,5 +182,90 @@ class PlannedGuardTest extends OnOneServer {
     assertThatIllegalArgumentException()
         .isThrownBy(generations(redis, 100, Duration.ZERO, PATIENT)::open)
         .withMessageContaining("long/1");
+  }
+
+  @Test
+  void drawsASeedThatOtherHostsTakeWhateverTheyDoFirst() throws Exception {
+    database.add("row");
+    guard(redis, 100).rebuild(database::forEach);
+    long seed = redis.open("f").keys().seed();
+    LookupGuard<String> reader = guard(redis, 100);
+    awaitRejecting(reader);
+    guard(redis, 100).write("new", () -> {});
+    assertThat(List.of("row", "new")).allMatch(key -> passes(reader, key));
+    assertThat(guard(redis, 100).fill()).isPresent();
+    assertThat(guard(redis, 100).status().loaded()).isTrue();
+
+    redis.delete("f");
+    guard(redis, 100).rebuild(database::forEach);
+    assertThat(redis.open("f").keys().seed()).isNotIn(0L, seed);
+    awaitRejecting(reader);
+    assertThat(passes(reader, "row")).isTrue();
+  }
+
+  @Test
+  void keepsTheSeedOfAFilterThatHasNone() throws Exception {
+    redis.create("f", Keys.STRING, 100, 1e-9);
+    guard(redis, 100).rebuild(List.of("row")::forEach);
+    assertThat(redis.open("f").keys().seed()).isZero();
+    assertThat(redis.open("f", Keys.STRING).mightContain("row")).isTrue();
+  }
+
+  @Test
+  void saysWhyItCannotLoadBehindAProxy(@TempDir Path folder) throws Exception {
+    Path program = Path.of("/usr/sbin/nutcracker");
+    Prerequisites.require(Files.isExecutable(program), "twemproxy (nutcracker) is not installed");
+    try (RedisServer one = RedisServer.start();
+        RedisServer other = RedisServer.start()) {
+      int port = RedisServer.freePort();
+      String pool =
+          """
+          pool:
+            listen: 127.0.0.1:%d
+            redis: true
+            hash: murmur
+            distribution: modula
+            servers:
+             - 127.0.0.1:%d:1
+             - 127.0.0.1:%d:1
+          """
+              .formatted(port, one.port(), other.port());
+      Path settings = Files.writeString(folder.resolve("pool.yml"), pool);
+      Process proxy =
+          new ProcessBuilder(
+                  program + "",
+                  "-c",
+                  settings + "",
+                  "-a",
+                  RedisServer.HOST,
+                  "-s",
+                  RedisServer.freePort() + "")
+              .redirectError(folder.resolve("log").toFile())
+              .start();
+      try {
+        Await.until("the proxy listens", () -> listens(port));
+        try (Jedis plain =
+            new Jedis(
+                new HostAndPort(RedisServer.HOST, port),
+                DefaultJedisClientConfig.builder()
+                    .clientSetInfoConfig(ClientSetInfoConfig.DISABLED)
+                    .build())) {
+          RedisFilters filters =
+              JedisFilters.borrowing(() -> (AutoCloseable) () -> {}, loan -> plain);
+          assertThatThrownBy(() -> guard(filters, 100).rebuild(database::forEach))
+              .hasMessageContaining("twemproxy");
+        }
+      } finally {
+        proxy.destroyForcibly().waitFor();
+      }
+    }
+  }
+
+  private static boolean listens(int port) {
+    try (Socket socket = new Socket(InetAddress.getLoopbackAddress(), port)) {
+      return socket.isConnected();
+    } catch (IOException notYet) {
+      return false;
+    }
   }
 }

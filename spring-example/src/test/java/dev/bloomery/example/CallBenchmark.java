@@ -2,6 +2,7 @@ package dev.bloomery.example;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
+import dev.bloomery.guard.GuardStats;
 import dev.bloomery.guard.LookupGuard;
 import dev.bloomery.redis.testing.Await;
 import dev.bloomery.redis.testing.RedisServer;
@@ -28,11 +29,11 @@ public final class CallBenchmark {
 
   public record Request(long id) {}
 
-  /** Every method finds its key, so an answer of false comes from a guard. */
+  /** Methods that do nothing, behind guards that trust their filters and so need no database. */
   static class Methods {
     @GuardedLookup("ids")
     public boolean byId(long id) {
-      return true;
+      return id < KEYS;
     }
 
     @GuardedLookup(value = "ids", key = "#request.id")
@@ -52,7 +53,7 @@ public final class CallBenchmark {
 
     @GuardedLookup("shared")
     public boolean inRedis(long id) {
-      return true;
+      return id < KEYS;
     }
 
     @WritesKeys("ids")
@@ -80,6 +81,12 @@ public final class CallBenchmark {
           if (round >= 0) {
             one.nanos.add(nanos);
           }
+        }
+      }
+      for (String name : List.of("ids", "shared")) {
+        GuardStats stats = context.getBean(name, LookupGuard.class).stats();
+        if (stats.unconfirmed() + stats.failedOpen() + stats.notLoaded() > stats.rejected() / 50) {
+          throw new IllegalStateException("'" + name + "' was out of action: " + stats);
         }
       }
       System.out.println("| Call to an empty method | ns |\n|---|--:|");
@@ -149,7 +156,7 @@ public final class CallBenchmark {
   }
 
   private static void declare(Map<String, Object> properties, String name, String settings) {
-    for (String setting : settings.split(" ", -1)) {
+    for (String setting : (settings + " guard.confirm=false").split(" ", -1)) {
       String[] parts = setting.split("=", 2);
       properties.put("bloomery.filters." + name + "." + parts[0], parts[1]);
     }

@@ -2,7 +2,6 @@ package dev.bloomery.example;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.bloomery.redis.testing.Await;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -13,7 +12,7 @@ import org.springframework.jdbc.core.JdbcTemplate;
 class OneInstanceTest {
   @Test
   void guardsAnEmbeddedDatabaseAndShowsItInActuator() throws Exception {
-    try (Instance service = new Instance(List.of())) {
+    try (Instance service = new Instance(Instance.ofGuards("confirm-timeout=1min"))) {
       service.awaitRejecting();
       assertThat(service.post("/customers?email=alice@x.org,bob@x.org").statusCode())
           .isEqualTo(200);
@@ -25,13 +24,16 @@ class OneInstanceTest {
       assertThat(service.get("/customers?email=Alice@X.org").body()).contains("alice@x.org");
 
       long statements = service.statements();
-      service.bean(JdbcTemplate.class).execute("insert into customer values (99, 'eve@x.org')");
       assertThat(service.get("/customers/99").statusCode()).isEqualTo(404);
+      assertThat(service.get("/customers?email=Eve@X.org").statusCode()).isEqualTo(404);
+      assertThat(service.bean(Customers.class).findAllById(List.of(98L, 99L))).isEmpty();
       assertThat(service.statements()).isEqualTo(statements);
-      assertThat(service.post("/actuator/bloomery/customer-ids").statusCode()).isEqualTo(200);
-      Await.until("the row is found", () -> service.get("/customers/99").statusCode() == 200);
-      assertThat(service.statements()).isEqualTo(statements + 1);
+      service.bean(JdbcTemplate.class).execute("insert into customer values (99, 'eve@x.org')");
+      assertThat(service.bean(Customers.class).findAllById(List.of(98L, 99L))).hasSize(1);
+      assertThat(service.get("/customers/99").statusCode()).isEqualTo(200);
+      assertThat(service.get("/customers?email=Eve@X.org").statusCode()).isEqualTo(200);
 
+      assertThat(service.post("/actuator/bloomery/customer-ids").statusCode()).isEqualTo(200);
       assertThat(service.post("/actuator/bloomery/other").statusCode()).isEqualTo(400);
       assertThat(service.get("/actuator/bloomery").body()).contains("\"state\":\"guarding\"");
       assertThat(service.get("/actuator/health/bloomery").body()).contains("UP", "customer-emails");

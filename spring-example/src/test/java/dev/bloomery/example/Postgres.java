@@ -6,6 +6,7 @@ import dev.bloomery.redis.testing.RedisServer;
 import dev.bloomery.testing.Prerequisites;
 import java.io.File;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -16,7 +17,7 @@ import java.util.stream.Stream;
 import org.springframework.util.FileSystemUtils;
 
 /** A PostgreSQL server on a free loopback port: Debian's newest, or else the one on the PATH. */
-final class Postgres implements AutoCloseable {
+public final class Postgres implements AutoCloseable {
   /** The server refuses to run as root. */
   private static final boolean ROOT = System.getProperty("user.name").equals("root");
 
@@ -25,7 +26,7 @@ final class Postgres implements AutoCloseable {
   private final int port = RedisServer.freePort();
   private final Thread stopper = new Thread(this::stop);
 
-  Postgres() throws IOException {
+  public Postgres() throws IOException {
     if (ROOT) {
       Files.setOwner(
           folder,
@@ -46,8 +47,21 @@ final class Postgres implements AutoCloseable {
         .orElseGet(() -> Prerequisites.program("initdb").getParent());
   }
 
-  String url() {
+  public String url() {
     return "jdbc:postgresql://" + RedisServer.HOST + ":" + port + "/postgres?user=postgres";
+  }
+
+  /** Runs SQL in PostgreSQL's own client, with some lines as its input. */
+  public void psql(String sql, String input) throws IOException {
+    String address = url().substring("jdbc:".length());
+    Process client =
+        new ProcessBuilder(programs.resolve("psql").toString(), "-X", "-d", address, "-c", sql)
+            .redirectErrorStream(true)
+            .start();
+    try (OutputStream lines = client.getOutputStream()) {
+      lines.write(input.getBytes(UTF_8));
+    }
+    awaitSuccess(client, sql);
   }
 
   private void run(String program, String... arguments) throws IOException {
@@ -59,6 +73,10 @@ final class Postgres implements AutoCloseable {
     command.addAll(List.of(arguments));
     Process process =
         new ProcessBuilder(command).directory(folder.toFile()).redirectErrorStream(true).start();
+    awaitSuccess(process, command.toString());
+  }
+
+  private static void awaitSuccess(Process process, String command) throws IOException {
     String output = new String(process.getInputStream().readAllBytes(), UTF_8);
     if (process.onExit().join().exitValue() != 0) {
       throw new IOException(command + " failed:\n" + output);

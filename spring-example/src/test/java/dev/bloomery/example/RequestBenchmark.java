@@ -2,10 +2,8 @@ package dev.bloomery.example;
 
 import static dev.bloomery.redis.testing.RedisServer.HOST;
 import static java.nio.charset.StandardCharsets.US_ASCII;
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.SECONDS;
 
-import dev.bloomery.guard.GuardStats;
-import dev.bloomery.redis.testing.RedisServer;
 import dev.bloomery.spring.BloomeryAutoConfiguration;
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -13,6 +11,7 @@ import java.io.InputStreamReader;
 import java.net.InetAddress;
 import java.net.Socket;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
@@ -21,105 +20,139 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.stream.LongStream;
 
-/** Requests per second for customers by id, with and without a guard. The setups take turns. */
+/**
+ * Requests for customers by id, on PostgreSQL, with no guard and with one of default settings. The
+ * two take turns. The properties {@code warmRounds} and {@code rounds} shorten it.
+ */
 public final class RequestBenchmark {
   private static final int ROWS = 20_000;
-  private static final int CONNECTIONS = 8;
-  private static final int WARM_ROUNDS = 8;
-  private static final int ROUNDS = 5;
-  private static final long TURN_NANOS = MILLISECONDS.toNanos(500);
+  private static final int CONNECTIONS = 64;
 
-  private record Setup(
-      String database, String guard, Instance service, Samples missing, Samples present) {}
+  /** How many of the connections ask for present ids during a flood. */
+  private static final int CUSTOMERS = 8;
 
-  private final List<Setup> setups = new ArrayList<>();
+  private static final int WARM_ROUNDS = Integer.getInteger("warmRounds", 9);
+  private static final int ROUNDS = Integer.getInteger("rounds", 11);
+  private static final long TURN_NANOS = SECONDS.toNanos(1);
+
+  private static final class Figures {
+    final Samples queries = new Samples();
+    final Samples missing = new Samples();
+    final Samples present = new Samples();
+    final Samples p99Micros = new Samples();
+  }
+
+  /** The nanoseconds that each request of a turn took, and that the turn did. */
+  @SuppressWarnings("ArrayRecordComponent") // Turns are never compared.
+  private record Turn(long[] present, long[] missing, long nanos) {
+    double perSecond() {
+      return (present.length + missing.length) * 1e9 / nanos;
+    }
+  }
+
   private final ExecutorService clients = Executors.newFixedThreadPool(CONNECTIONS);
+  private final Instance plain;
+  private final Instance guarded;
 
-  private RequestBenchmark() {}
+  private RequestBenchmark(Instance plain, Instance guarded) {
+    this.plain = plain;
+    this.guarded = guarded;
+  }
 
   public static void main(String[] arguments) throws Exception {
-    RequestBenchmark benchmark = new RequestBenchmark();
-    try (RedisServer forH2 = RedisServer.start();
-        RedisServer forPostgres = RedisServer.start();
-        Postgres postgres = new Postgres()) {
-      try {
-        benchmark.start("H2, embedded", "jdbc:h2:mem:all;DB_CLOSE_DELAY=-1;USER=sa", forH2);
-        benchmark.start("PostgreSQL", postgres.url(), forPostgres);
-        benchmark.measure();
-        benchmark.print();
-      } finally {
-        benchmark.clients.shutdown();
-        benchmark.setups.forEach(setup -> setup.service.close());
+    String off = "spring.autoconfigure.exclude=" + BloomeryAutoConfiguration.class.getName();
+    try (Postgres postgres = new Postgres()) {
+      Schema.create(postgres.url(), ROWS);
+      postgres.psql("vacuum analyze customer", "");
+      try (Instance plain = start(postgres, off);
+          Instance guarded = start(postgres)) {
+        guarded.awaitRejecting();
+        new RequestBenchmark(plain, guarded).run();
       }
     }
   }
 
-  private void start(String database, String url, RedisServer redis) throws Exception {
-    Schema.create(url, ROWS);
-    List<String> shared = Instance.sharing(url, redis);
-    String off = "spring.autoconfigure.exclude=" + BloomeryAutoConfiguration.class.getName();
-    start(database, "none", shared, List.of(off));
-    start(database, "heap", List.of("spring.datasource.url=" + url), List.of()).awaitRejecting();
-    start(database, "Redis", shared, Instance.ofGuards("grace=100ms", "timeout=5s"))
-        .awaitRejecting();
-  }
-
-  private Instance start(String database, String guard, List<String> home, List<String> more) {
-    List<String> properties = new ArrayList<>(home);
-    properties.addAll(more);
+  private static Instance start(Postgres postgres, String... more) {
+    List<String> properties = new ArrayList<>(List.of(more));
+    properties.add("spring.datasource.url=" + postgres.url());
     properties.add("server.tomcat.max-keep-alive-requests=-1");
-    Instance service = new Instance(properties);
-    setups.add(new Setup(database, guard, service, new Samples(), new Samples()));
-    return service;
+    return new Instance(properties);
   }
 
-  private void measure() throws Exception {
-    for (int round = -WARM_ROUNDS; round < ROUNDS; round++) {
-      for (Setup setup : setups) {
-        long unguarded = unguardedLookups(setup);
-        // One connection leaves a core to the compiler.
-        int connections = round < -1 ? 1 : CONNECTIONS;
-        double missing = perSecond(setup.service, connections, ROWS + 1, 404);
-        double present = perSecond(setup.service, connections, 1, 200);
-        if (round >= 0) {
-          if (unguardedLookups(setup) != unguarded) {
-            throw new IllegalStateException("the guard was out of action in " + setup);
-          }
-          setup.missing.add(missing);
-          setup.present.add(present);
+  private void run() throws Exception {
+    Figures without = new Figures();
+    Figures with = new Figures();
+    try {
+      for (int round = -WARM_ROUNDS; round < 0; round++) {
+        // Few connections leave time to the compiler.
+        int connections = round < -2 ? 2 : CONNECTIONS;
+        for (Instance service : List.of(plain, guarded, plain, guarded, plain, guarded)) {
+          turn(service, connections / 2, connections / 2);
         }
       }
+      for (int round = 0; round < ROUNDS; round++) {
+        boolean plainFirst = round % 2 == 0;
+        measure(plainFirst ? plain : guarded, plainFirst ? without : with);
+        measure(plainFirst ? guarded : plain, plainFirst ? with : without);
+      }
+    } finally {
+      clients.shutdown();
     }
+    System.out.println("| Measure | No guard | Guard | Ratio |");
+    System.out.println("|---|--:|--:|--:|");
+    print("Queries for each 1,000 requests for missing ids", without.queries, with.queries);
+    print("Requests a second for missing ids", without.missing, with.missing);
+    print("Requests a second for present ids", without.present, with.present);
+    print("µs for a present id during a flood, p99", without.p99Micros, with.p99Micros);
   }
 
-  private static long unguardedLookups(Setup setup) {
-    if (setup.guard.equals("none")) {
-      return 0;
-    }
-    GuardStats stats = setup.service.guard("customer-ids").stats();
-    return stats.notLoaded() + stats.failedOpen();
+  private void measure(Instance service, Figures figures) throws Exception {
+    long before = queriesOf(service);
+    Turn missing = turn(service, 0, CONNECTIONS);
+    figures.queries.add(1000.0 * (queriesOf(service) - before) / missing.missing.length);
+    figures.missing.add(missing.perSecond());
+    figures.present.add(turn(service, CONNECTIONS, 0).perSecond());
+    long[] times = turn(service, CUSTOMERS, CONNECTIONS - CUSTOMERS).present;
+    Arrays.sort(times);
+    figures.p99Micros.add(times[(int) (0.99 * times.length)] / 1e3);
   }
 
-  private double perSecond(Instance service, int connections, long firstId, int status)
-      throws Exception {
+  private long queriesOf(Instance service) {
+    return service.statements()
+        + (service.equals(guarded) ? service.guard("customer-ids").stats().confirmingQueries() : 0);
+  }
+
+  /** Has so many connections ask for present ids, and so many for missing ones. */
+  private Turn turn(Instance service, int present, int missing) throws Exception {
     long start = System.nanoTime();
-    Callable<Long> client = () -> request(service.port, firstId, status, start + TURN_NANOS);
-    long requests = 0;
-    for (Future<Long> count : clients.invokeAll(Collections.nCopies(connections, client))) {
-      requests += count.get();
+    long end = start + TURN_NANOS;
+    List<Callable<long[]>> all = new ArrayList<>();
+    all.addAll(Collections.nCopies(present, () -> request(service.port, 1, 200, end)));
+    all.addAll(Collections.nCopies(missing, () -> request(service.port, ROWS + 1, 404, end)));
+    List<Future<long[]>> times = clients.invokeAll(all);
+    long nanos = System.nanoTime() - start;
+    return new Turn(
+        joined(times.subList(0, present)), joined(times.subList(present, all.size())), nanos);
+  }
+
+  private static long[] joined(List<Future<long[]>> parts) throws Exception {
+    LongStream.Builder all = LongStream.builder();
+    for (Future<long[]> part : parts) {
+      LongStream.of(part.get()).forEach(all);
     }
-    return requests * 1e9 / (System.nanoTime() - start);
+    return all.build().toArray();
   }
 
   /**
    * It speaks HTTP itself, since a client library would take more of the cores than the service.
    */
-  private static long request(int port, long firstId, int status, long end) throws IOException {
+  private static long[] request(int port, long firstId, int status, long end) throws IOException {
     try (Socket socket = new Socket(InetAddress.getLoopbackAddress(), port)) {
       var reply = new BufferedReader(new InputStreamReader(socket.getInputStream(), US_ASCII));
-      long count = 0;
-      for (; System.nanoTime() - end < 0; count++) {
+      LongStream.Builder times = LongStream.builder();
+      for (long sent; (sent = System.nanoTime()) - end < 0; ) {
         long id = firstId + ThreadLocalRandom.current().nextInt(ROWS);
         String request = "GET /customers/" + id + " HTTP/1.1\r\nHost: " + HOST + "\r\n\r\n";
         socket.getOutputStream().write(request.getBytes(US_ASCII));
@@ -128,8 +161,9 @@ public final class RequestBenchmark {
           throw new IOException("customer " + id + " gave " + first);
         }
         skipRest(reply);
+        times.add(System.nanoTime() - sent);
       }
-      return count;
+      return times.build().toArray();
     }
   }
 
@@ -149,22 +183,13 @@ public final class RequestBenchmark {
     }
   }
 
-  private void print() {
-    System.out.println(
-        "| Database | Guard | Missing ids, requests/s | Ratio | Present ids, requests/s | Ratio |");
-    System.out.println("|---|---|--:|--:|--:|--:|");
-    Setup plain = null;
-    for (Setup setup : setups) {
-      plain = setup.guard.equals("none") ? setup : plain;
-      System.out.printf(
-          Locale.ROOT,
-          "| %s | %s | %s | %.2f | %s | %.2f |%n",
-          setup.database,
-          setup.guard,
-          setup.missing,
-          setup.missing.median() / plain.missing.median(),
-          setup.present,
-          setup.present.median() / plain.present.median());
-    }
+  private static void print(String measure, Samples without, Samples with) {
+    System.out.printf(
+        Locale.ROOT,
+        "| %s | %s | %s | %.2f |%n",
+        measure,
+        without,
+        with,
+        with.median() / without.median());
   }
 }

@@ -4,7 +4,6 @@ import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
-import java.sql.Statement;
 import org.springframework.core.io.ClassPathResource;
 import org.springframework.jdbc.datasource.init.ScriptUtils;
 
@@ -14,12 +13,8 @@ final class Schema {
 
   /** Creates them, with customers whose ids count from 1. */
   static void create(String url, int customers) throws SQLException {
-    try (Connection connection = DriverManager.getConnection(url);
-        Statement sql = connection.createStatement()) {
+    try (Connection connection = DriverManager.getConnection(url)) {
       ScriptUtils.executeSqlScript(connection, new ClassPathResource("schema.sql"));
-      sql.execute(
-          "create table bloomery_missed_writes"
-              + " (name varchar(200) primary key, missed bigint not null, mended bigint not null)");
       try (PreparedStatement insert =
           connection.prepareStatement("insert into customer (email) values (?)")) {
         for (int i = 0; i < customers; i++) {

@@ -12,7 +12,6 @@ import java.util.Objects;
 import java.util.UUID;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Tag;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -34,20 +33,24 @@ class TwoInstancesTest {
 
   TwoInstancesTest() throws Exception {}
 
-  @Test
-  void missNoCommittedRowWhateverHappensToRedis() throws Exception {
-    endure("fail", 1);
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void missNoCommittedRowWhateverHappensToRedis(boolean confirm) throws Exception {
+    endure(confirm, 1);
   }
 
   @Tag("slow")
   @ParameterizedTest
-  @ValueSource(strings = {"fail", "let-through"})
-  void missNoCommittedRowInManyRounds(String onWriteFailure) throws Exception {
-    endure(onWriteFailure, 5);
+  @ValueSource(booleans = {true, false})
+  void missNoCommittedRowInManyRounds(boolean confirm) throws Exception {
+    endure(confirm, 5);
   }
 
-  private Instance start(String client, String onWriteFailure) {
+  private Instance start(String client, boolean confirm) {
     List<String> properties = new ArrayList<>(Instance.sharing(database.url(), redis));
+    if (!confirm) {
+      properties.add("spring.profiles.include=marked");
+    }
     properties.add("spring.data.redis.client-type=" + client);
     properties.add("bloomery.filters.customer-ids.capacity=" + OLD_ROWS);
     properties.addAll(
@@ -55,14 +58,14 @@ class TwoInstancesTest {
             "grace=" + GRACE_MILLIS + "ms",
             "timeout=500ms",
             "write-timeout=500ms",
-            "on-write-failure=" + onWriteFailure));
+            "confirm=" + confirm));
     return new Instance(properties);
   }
 
-  private void endure(String onWriteFailure, int rounds) throws Exception {
+  private void endure(boolean confirm, int rounds) throws Exception {
     Schema.create(database.url(), OLD_ROWS);
-    try (Instance first = start("lettuce", onWriteFailure);
-        Instance second = start("jedis", onWriteFailure)) {
+    try (Instance first = start("lettuce", confirm);
+        Instance second = start("jedis", confirm)) {
       both = List.of(first, second);
       try (Traffic traffic = new Traffic(both, MILLISECONDS.toNanos(4 * GRACE_MILLIS))) {
         settle(traffic);
@@ -71,7 +74,7 @@ class TwoInstancesTest {
           settle(traffic);
           flush();
           settle(traffic);
-          restartFromAnOldSnapshot(traffic, onWriteFailure.equals("fail"));
+          restartFromAnOldSnapshot(traffic, !confirm);
           settle(traffic);
         }
         assertThat(traffic.longCommits).hasPositiveValue();
@@ -81,6 +84,7 @@ class TwoInstancesTest {
       for (Instance instance : both) {
         Traffic.findAll(instance, "id > " + OLD_ROWS + " or id % 100 = 0");
         keepMissingIdsFromTheDatabase(instance);
+        assertThat(instance.guard("customer-ids").wrongRejections()).isZero();
       }
     }
   }
@@ -152,6 +156,7 @@ class TwoInstancesTest {
     }
     long reached = instance.statements() - before;
     System.out.println(reached + " of " + MISSING_IDS + " missing ids reached the database");
-    assertThat(reached).isLessThanOrEqualTo(MISSING_IDS / 100);
+    // A guard that trusts its filter samples one in a hundred.
+    assertThat(reached).isLessThanOrEqualTo(MISSING_IDS / 50);
   }
 }

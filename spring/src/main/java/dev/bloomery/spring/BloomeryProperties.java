@@ -27,6 +27,7 @@ public record BloomeryProperties(@DefaultValue Map<String, Filter> filters) {
    * @param home Where the filter lives.
    * @param path File of a filter whose home is file.
    * @param redisName Name in Redis. The default is the filter's own.
+   * @param tolerateLoss Whether a filter that is known to have lost keys is used all the same.
    * @param guard Makes the filter a LookupGuard.
    */
   public record Filter(
@@ -39,6 +40,7 @@ public record BloomeryProperties(@DefaultValue Map<String, Filter> filters) {
       @DefaultValue("heap") Home home,
       @Nullable String path,
       @Nullable String redisName,
+      boolean tolerateLoss,
       @Nullable Guard guard) {}
 
   /**
@@ -46,30 +48,42 @@ public record BloomeryProperties(@DefaultValue Map<String, Filter> filters) {
    *
    * @param query SQL whose first column lists every key.
    * @param source Name of the KeySource bean that lists every key, in place of a query.
-   * @param singleInstance States that only this process writes the keys, as a heap guard needs.
+   * @param confirm Whether the database confirms each miss. Otherwise every write must be marked.
+   * @param confirmQuery SQL that lists which of some keys exist, with "in (:keys)". The default is
+   *     derived from the query.
+   * @param confirmer Name of a LookupGuard.Confirmer bean, in place of a confirming query.
+   * @param confirmEvery Least time between two confirming queries.
+   * @param confirmTimeout How long a miss waits to be confirmed before it passes.
+   * @param singleInstance States that only this process writes the keys, as a heap guard needs if
+   *     it does not confirm.
    * @param shadow Whether to reject nothing, and count the rejections that would have been wrong.
    * @param rebuildEvery Age at which the filter is rebuilt, or never.
    * @param fixedCapacity Whether to keep the declared capacity, however many keys there are.
    * @param grace How long a rebuild in Redis waits for the writes of other instances.
    * @param timeout How long a lookup waits for Redis before it passes.
-   * @param writeTimeout How long a write waits for Redis.
-   * @param onWriteFailure What becomes of a write that Redis does not take.
+   * @param writeTimeout How long a write waits for Redis, if the guard does not confirm.
    */
   public record Guard(
       @Nullable String query,
       @Nullable String source,
+      @DefaultValue("true") boolean confirm,
+      @Nullable String confirmQuery,
+      @Nullable String confirmer,
+      @DefaultValue("2ms") String confirmEvery,
+      @DefaultValue("1s") String confirmTimeout,
       boolean singleInstance,
       boolean shadow,
       @DefaultValue("1d") String rebuildEvery,
       boolean fixedCapacity,
       @DefaultValue("5s") String grace,
       @DefaultValue("100ms") String timeout,
-      @DefaultValue("2s") String writeTimeout,
-      @DefaultValue("fail") OnWriteFailure onWriteFailure) {
+      @DefaultValue("2s") String writeTimeout) {
     /** An empty value is none, which is how a profile takes one back. */
     public Guard {
       query = StringUtils.hasText(query) ? query : null;
       source = StringUtils.hasText(source) ? source : null;
+      confirmQuery = StringUtils.hasText(confirmQuery) ? confirmQuery : null;
+      confirmer = StringUtils.hasText(confirmer) ? confirmer : null;
     }
   }
 
@@ -89,13 +103,5 @@ public record BloomeryProperties(@DefaultValue Map<String, Filter> filters) {
     EXACT,
     /** When they differ at most in case, accents, width, and spaces at their ends. */
     FOLDED
-  }
-
-  /** What becomes of a write that Redis does not take. */
-  public enum OnWriteFailure {
-    /** It fails, and its transaction does not commit. */
-    FAIL,
-    /** It commits, once a table in the database has made every instance distrust the filter. */
-    LET_THROUGH
   }
 }

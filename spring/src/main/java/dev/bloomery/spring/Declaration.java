@@ -13,7 +13,6 @@ import dev.bloomery.spring.BloomeryProperties.Equality;
 import dev.bloomery.spring.BloomeryProperties.Filter;
 import dev.bloomery.spring.BloomeryProperties.Guard;
 import dev.bloomery.spring.BloomeryProperties.Home;
-import dev.bloomery.spring.BloomeryProperties.OnWriteFailure;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -33,6 +32,8 @@ final class Declaration {
   record GuardSettings(
       Guard given,
       @Nullable Duration rebuildEvery,
+      Duration confirmEvery,
+      Duration confirmTimeout,
       Duration grace,
       Duration timeout,
       Duration writeTimeout) {}
@@ -65,6 +66,19 @@ final class Declaration {
 
   String redisName() {
     return Objects.requireNonNullElse(given.redisName(), name);
+  }
+
+  /** Returns whether the filter takes text in another case for the same key. */
+  boolean foldsCase() {
+    return keys.type() == String.class && !keys.isExactText();
+  }
+
+  boolean toleratesLoss() {
+    return given.tolerateLoss();
+  }
+
+  boolean statesRate() {
+    return given.rate() != null;
   }
 
   SetupException wrong(String property, String problem, String wayOut) {
@@ -193,23 +207,48 @@ final class Declaration {
           "a guard needs one list of all its keys",
           "Set either guard.query to SQL, or guard.source to the name of a KeySource bean.");
     }
-    if (home == Home.HEAP && !guard.singleInstance()) {
+    checkConfirming(guard);
+    Duration every = duration("guard.confirm-every", guard.confirmEvery());
+    Duration patience = duration("guard.confirm-timeout", guard.confirmTimeout());
+    if (patience.compareTo(every) <= 0) {
       throw wrong(
-          "guard.single-instance",
-          "a guard on the heap would hide the rows that another instance writes",
-          "Set home to redis. Or set this to true if no other process ever writes these keys,"
-              + " not even during a deployment.");
-    }
-    if (home == Home.HEAP && guard.onWriteFailure() != OnWriteFailure.FAIL) {
-      throw wrong("guard.on-write-failure", "it goes with home: redis", "Remove it.");
+          "guard.confirm-timeout",
+          "misses would give up before their query",
+          "Raise it above confirm-every.");
     }
     boolean never = guard.rebuildEvery().strip().equalsIgnoreCase("never");
     return new GuardSettings(
         guard,
         never ? null : duration("guard.rebuild-every", guard.rebuildEvery()),
+        every,
+        patience,
         duration("guard.grace", guard.grace()),
         duration("guard.timeout", guard.timeout()),
         duration("guard.write-timeout", guard.writeTimeout()));
+  }
+
+  private void checkConfirming(Guard guard) {
+    if (guard.confirmQuery() != null && guard.confirmer() != null) {
+      throw wrong("guard.confirmer", "there is a confirm-query too", "Remove one.");
+    }
+    if (guard.confirm()
+        && guard.query() == null
+        && guard.confirmQuery() == null
+        && guard.confirmer() == null) {
+      throw wrong(
+          "guard.confirmer",
+          "a KeySource cannot tell whether a key has been written since it was listed",
+          "Set this to the name of a LookupGuard.Confirmer bean, or set guard.confirm-query to SQL"
+              + " such as: select id from customer where id in (:keys)");
+    }
+    if (!guard.confirm() && home == Home.HEAP && !guard.singleInstance()) {
+      throw wrong(
+          "guard.single-instance",
+          "a guard on the heap that does not confirm would hide the rows that another instance"
+              + " writes",
+          "Remove guard.confirm, or set home to redis. Or set this to true if no other process ever"
+              + " writes these keys, not even during a deployment.");
+    }
   }
 
   private Duration duration(String property, String text) {

@@ -35,6 +35,8 @@ final class GuardMetrics implements MeterBinder {
       lookups("passed", GuardStats::passed);
       lookups("not-loaded", GuardStats::notLoaded);
       lookups("failed-open", GuardStats::failedOpen);
+      lookups("unconfirmed", GuardStats::unconfirmed);
+      counter("confirming.queries", tags, it -> it.guard.stats().confirmingQueries());
       counter("passed.absent", tags, it -> it.guard.stats().passedButAbsent());
       counter("wrong.rejections", tags, it -> it.guard.wrongRejections());
       counter("leaked.tickets", tags, it -> it.guard.leakedTickets());

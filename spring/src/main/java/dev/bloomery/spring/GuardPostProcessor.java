@@ -46,7 +46,7 @@ final class GuardPostProcessor implements BeanPostProcessor, Ordered {
     Object proxy = bean instanceof Advised advised && !advised.isFrozen() ? bean : wrap(bean);
     for (MarkedMethods.Use<GuardedLookup> use : marked.lookups) {
       Declaration guard = declarations.guard(use.annotation().value(), use.toString());
-      Advice advice = new LookupAdvice(use, guard.keys, kept(guard));
+      Advice advice = LookupAdvice.of(use, guard, kept(guard));
       addOutside(proxy, advisor(marked, use.method(), advice));
     }
     for (MarkedMethods.Use<WritesKeys> use : marked.writes) {

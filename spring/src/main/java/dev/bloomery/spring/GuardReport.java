@@ -40,6 +40,10 @@ final class GuardReport {
     report.put("passedButAbsent", stats.passedButAbsent());
     report.put("notLoaded", stats.notLoaded());
     report.put("failedOpen", stats.failedOpen());
+    report.put("unconfirmed", stats.unconfirmed());
+    report.put("confirmingQueries", stats.confirmingQueries());
+    report.put("trustsFilter", kept.guard.trustsFilter());
+    report.put("lastFailure", kept.guard.lastFailure().map(Throwable::getMessage).orElse(null));
     report.put("wrongRejections", kept.guard.wrongRejections());
     report.put("leakedTickets", kept.guard.leakedTickets());
     report.values().removeIf(Objects::isNull);

@@ -7,15 +7,17 @@ import java.lang.annotation.RetentionPolicy;
 import java.lang.annotation.Target;
 
 /**
- * Skips a bean's method when its key is certainly absent, and returns an empty {@code Optional},
- * false or null. A skipped call opens no transaction and touches no cache.
+ * Skips a bean's method when its key is absent, and returns an empty {@code Optional}, false or
+ * null. A method that takes a collection of keys, such as {@code findAllById}, is skipped when all
+ * are absent, and returns an empty collection or map. A skipped call opens no transaction and
+ * touches no cache.
  *
  * <pre>
  * &#64;GuardedLookup("customers")
  * Optional&lt;Customer&gt; findById(Long id);
  * </pre>
  *
- * <p>Every method that makes such a key must have {@link WritesKeys}.
+ * <p>Only a guard with {@code confirm: false} needs {@link WritesKeys} on its writers.
  */
 @Documented
 @Retention(RetentionPolicy.RUNTIME)

@@ -1,24 +1,22 @@
 package dev.bloomery.spring;
 
+import dev.bloomery.Keys;
 import dev.bloomery.guard.LookupGuard;
 import dev.bloomery.redis.RedisGenerations;
 import dev.bloomery.spring.BloomeryProperties.Home;
-import dev.bloomery.spring.BloomeryProperties.OnWriteFailure;
 import dev.bloomery.spring.Declaration.GuardSettings;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import javax.sql.DataSource;
 import org.springframework.beans.factory.BeanFactory;
 import org.springframework.context.SmartLifecycle;
+import org.springframework.transaction.ConfigurableTransactionManager;
 
 /** Makes the declared guards, and has them kept from when every bean, and so the schema, exists. */
 final class Guards implements SmartLifecycle, AutoCloseable {
   private final Map<String, KeptGuard<?>> byName = new LinkedHashMap<>();
-  private final List<MissedWrites> ledgers = new ArrayList<>();
+  private final Map<KeptGuard<?>, GuardWiring<?>> wirings = new LinkedHashMap<>();
   private final BeanFactory beans;
   private volatile boolean running;
 
@@ -30,14 +28,24 @@ final class Guards implements SmartLifecycle, AutoCloseable {
   }
 
   private <K> KeptGuard<K> make(Declaration declared, KeyType<K> type, RedisAccess redis) {
+    Keys<K> keys = ignoringPadding(type);
     LookupGuard<K> guard =
         declared.home == Home.REDIS
-            ? inRedis(declared, type, redis)
-            : declared.read("kind", () -> LookupGuard.create(type.keys(), declared.plan));
-    return new KeptGuard<>(declared, type, guard);
+            ? inRedis(declared, keys, redis)
+            : declared.read("kind", () -> LookupGuard.create(keys, declared.plan));
+    KeptGuard<K> kept = new KeptGuard<>(declared, type, guard);
+    wirings.put(kept, new GuardWiring<>(kept, beans));
+    return kept;
   }
 
-  private <K> LookupGuard<K> inRedis(Declaration declared, KeyType<K> type, RedisAccess redis) {
+  /** A CHAR(n) column lists its keys padded with spaces, and finds them with or without. */
+  private static <K> Keys<K> ignoringPadding(KeyType<K> type) {
+    return type.isExactText()
+        ? Keys.STRING.from(key -> ((String) key).stripTrailing())
+        : type.keys();
+  }
+
+  private <K> LookupGuard<K> inRedis(Declaration declared, Keys<K> keys, RedisAccess redis) {
     GuardSettings settings = Objects.requireNonNull(declared.guard);
     RedisGenerations<K> shared =
         declared.read(
@@ -48,41 +56,12 @@ final class Guards implements SmartLifecycle, AutoCloseable {
                     .retryingFor(settings.writeTimeout())
                     .generations(
                         declared.redisName(),
-                        type.keys(),
+                        keys,
                         declared.plan,
                         settings.grace(),
                         settings.timeout()));
     RedisAccess.tryAtStartUp(declared, shared::open);
-    if (settings.given().onWriteFailure() == OnWriteFailure.FAIL) {
-      return LookupGuard.over(shared);
-    }
-    MissedWrites ledger = new MissedWrites(declared, database(declared, "guard.on-write-failure"));
-    ledgers.add(ledger);
-    return LookupGuard.over(new LenientGenerations<>(shared, ledger));
-  }
-
-  private DataSource database(Declaration declared, String property) {
-    DataSource database = beans.getBeanProvider(DataSource.class).getIfUnique();
-    if (database == null) {
-      throw declared.wrong(
-          property, "it needs one DataSource", "Define one, or mark one of several as @Primary.");
-    }
-    return database;
-  }
-
-  private KeySource<?> sourceOf(KeptGuard<?> kept) {
-    String query = kept.settings.given().query();
-    if (query != null) {
-      return new QueriedKeys(database(kept.declared, "guard.query"), query);
-    }
-    String name = Objects.requireNonNull(kept.settings.given().source());
-    if (beans.containsBean(name) && beans.getBean(name) instanceof KeySource<?> source) {
-      return source;
-    }
-    throw kept.declared.wrong(
-        "guard.source",
-        "there is no KeySource bean named '" + name + "'",
-        "Define one, or set guard.query instead.");
+    return LookupGuard.over(shared);
   }
 
   KeptGuard<?> named(String name) {
@@ -95,10 +74,21 @@ final class Guards implements SmartLifecycle, AutoCloseable {
 
   @Override
   public void start() {
-    all().forEach(this::sourceOf);
-    ledgers.forEach(MissedWrites::start);
-    all().forEach(kept -> kept.start(sourceOf(kept)));
+    if (all().stream().anyMatch(KeptGuard::reliesOnWrites)) {
+      beans.getBeanProvider(ConfigurableTransactionManager.class).forEach(Guards::checkTickets);
+    }
+    // No guard starts unless all can.
+    Map<KeptGuard<?>, KeySource<?>> sources = new LinkedHashMap<>();
+    wirings.forEach((kept, wiring) -> sources.put(kept, wiring.connect()));
+    sources.forEach(KeptGuard::start);
     running = true;
+  }
+
+  private static void checkTickets(ConfigurableTransactionManager manager) {
+    if (manager.getTransactionExecutionListeners().stream()
+        .noneMatch(TransactionTicket.LastCheck.class::isInstance)) {
+      manager.addListener(new TransactionTicket.LastCheck());
+    }
   }
 
   @Override
@@ -112,9 +102,9 @@ final class Guards implements SmartLifecycle, AutoCloseable {
     return running;
   }
 
-  /** Requests are still served after {@link #stop}, and their writes may need a ledger. */
+  /** Requests are still served after {@link #stop}, and their misses need the database. */
   @Override
   public void close() {
-    ledgers.forEach(MissedWrites::close);
+    wirings.values().forEach(GuardWiring::close);
   }
 }

@@ -49,6 +49,10 @@ final class KeptGuard<K> {
   volatile @Nullable String rebuildFailure;
 
   private final AtomicBoolean requested = new AtomicBoolean();
+
+  /** Whether a requested rebuild has failed. It is tried again, with pauses, until one succeeds. */
+  private volatile boolean owed;
+
   private volatile boolean rebuildingHere;
   private volatile long retryAt = System.nanoTime();
   private @Nullable ScheduledExecutorService threads;
@@ -85,6 +89,11 @@ final class KeptGuard<K> {
         Thread.currentThread().interrupt();
       }
     }
+  }
+
+  /** Returns whether a write must fail if the filter does not get its keys. */
+  boolean reliesOnWrites() {
+    return !settings.given().confirm();
   }
 
   /** Asks for a rebuild that begins after this call. */
@@ -138,7 +147,7 @@ final class KeptGuard<K> {
     seenAsDeclared |= now.asDeclared();
     Duration every = settings.rebuildEvery();
     Instant last = now.rebuiltAt();
-    if (requested.get()) {
+    if (requested.get() || owed) {
       return "it was asked to";
     } else if (!now.loaded()) {
       return last == null ? "it is empty" : "it may have lost keys";
@@ -153,7 +162,9 @@ final class KeptGuard<K> {
 
   private void rebuild(KeySource<?> source, String reason, long pauseNanos) {
     long started = System.nanoTime();
-    boolean wasRequested = requested.getAndSet(false);
+    if (requested.getAndSet(false)) {
+      owed = true;
+    }
     AtomicBoolean scanning = new AtomicBoolean();
     LookupGuard.Scan<K, Exception> scan =
         keys -> {
@@ -170,6 +181,7 @@ final class KeptGuard<K> {
       rebuildNanos.addAndGet(nanos);
       rebuilds.incrementAndGet();
       rebuildFailure = null;
+      owed = false;
       LOG.info(
           "Guard '%s' was filled with %d keys in %d ms, because %s"
               .formatted(declared.name, keys, nanos / 1_000_000, reason));
@@ -177,9 +189,8 @@ final class KeptGuard<K> {
       LOG.debug("The rebuild of '" + declared.name + "' was stopped");
     } catch (Exception | Error failure) {
       if (failure instanceof IllegalStateException && !scanning.get()) {
-        // Another instance began first.
-        requested.compareAndSet(false, wasRequested);
-      } else {
+        LOG.debug("Another instance began to rebuild '" + declared.name + "' first");
+      } else if (!Thread.currentThread().isInterrupted()) {
         failedRebuilds.incrementAndGet();
         rebuildFailure = failure.toString();
         LOG.error("Guard '" + declared.name + "' could not be rebuilt", failure);

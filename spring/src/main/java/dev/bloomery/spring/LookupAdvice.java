@@ -1,6 +1,7 @@
 package dev.bloomery.spring;
 
 import java.lang.reflect.UndeclaredThrowableException;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -8,6 +9,7 @@ import java.util.OptionalDouble;
 import java.util.OptionalInt;
 import java.util.OptionalLong;
 import java.util.function.Supplier;
+import java.util.regex.Pattern;
 import java.util.stream.BaseStream;
 import org.aopalliance.intercept.MethodInterceptor;
 import org.aopalliance.intercept.MethodInvocation;
@@ -26,13 +28,20 @@ final class LookupAdvice implements MethodInterceptor {
           OptionalLong.class,
           OptionalDouble.class);
 
+  /** Signs in a method's name or its query that the lookup ignores case. */
+  private static final Pattern IGNORES_CASE =
+      Pattern.compile("Ignor(e|ing)Case|(?i:\\b(lower|upper)\\s*\\(|\\bilike\\b)");
+
   private final KeyExpression key;
   private final Supplier<KeptGuard<?>> guard;
   private final @Nullable Object absent;
 
-  LookupAdvice(
-      MarkedMethods.Use<GuardedLookup> use, KeyType<?> type, Supplier<KeptGuard<?>> guard) {
-    this.key = new KeyExpression(use, use.annotation().key());
+  private LookupAdvice(
+      MarkedMethods.Use<GuardedLookup> use,
+      KeyExpression key,
+      KeyType<?> type,
+      Supplier<KeptGuard<?>> guard) {
+    this.key = key;
     this.guard = guard;
     this.absent = absenceFor(use);
     if (!type.mayConvert(key.declaredType())) {
@@ -40,6 +49,21 @@ final class LookupAdvice implements MethodInterceptor {
           "a " + key.declaredType().getSimpleName() + " is not one key of this guard",
           "Correct the guard's keys, or say where the key is, as in key = \"#request.id\".");
     }
+  }
+
+  /** Returns the advice for a lookup of one key, or of several. */
+  static MethodInterceptor of(
+      MarkedMethods.Use<GuardedLookup> use, Declaration declared, Supplier<KeptGuard<?>> guard) {
+    String spelling = use.method().getName() + Arrays.toString(use.method().getAnnotations());
+    if (declared.keys.isExactText() && IGNORES_CASE.matcher(spelling).find()) {
+      throw use.wrong(
+          "the lookup ignores case, and the guard '" + declared.name + "' does not",
+          "Set its equality to folded.");
+    }
+    KeyExpression key = new KeyExpression(use, use.annotation().key());
+    return BatchLookupAdvice.fits(use.method(), key)
+        ? new BatchLookupAdvice(use.method(), key, guard)
+        : new LookupAdvice(use, key, declared.keys, guard);
   }
 
   private static @Nullable Object absenceFor(MarkedMethods.Use<GuardedLookup> use) {

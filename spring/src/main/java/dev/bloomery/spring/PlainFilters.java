@@ -1,6 +1,7 @@
 package dev.bloomery.spring;
 
 import dev.bloomery.Ability;
+import dev.bloomery.FilterKind;
 import dev.bloomery.FilterLock;
 import dev.bloomery.Keys;
 import dev.bloomery.Metadata;
@@ -55,7 +56,7 @@ final class PlainFilters implements AutoCloseable {
 
   private NativeFilter<?> inFile(Declaration declared) {
     try {
-      NativeFilter<?> filter = openFile(declared.path(), declared.keys.keys(), declared.plan);
+      NativeFilter<?> filter = openFile(declared, declared.keys.keys());
       checkStored(declared, Filters.planOf(filter));
       return filter;
     } catch (IOException failure) {
@@ -72,8 +73,14 @@ final class PlainFilters implements AutoCloseable {
         stored.capacity() == wanted.capacity()
             && stored.rate() == wanted.rate()
             && stored.window().equals(wanted.window());
-    boolean sizedByItsKeys = !wanted.can(Ability.ADD) || wanted.can(Ability.GROW);
-    if (stored.kind() != wanted.kind() || !(sameSize || sizedByItsKeys)) {
+    boolean sizedByItsKeys = !wanted.can(Ability.ADD) || wanted.variant().can(Ability.GROW);
+    boolean tooLoose = declared.statesRate() && stored.rate() > wanted.rate();
+    // The layouts of a Bloom filter make the same promises, and the variants of other kinds do not.
+    boolean sameKind =
+        wanted.kind() == FilterKind.BLOOM
+            ? stored.kind() == FilterKind.BLOOM
+            : stored.variant().equals(wanted.variant());
+    if (!sameKind || tooLoose || !(sameSize || sizedByItsKeys)) {
       throw declared.wrong(
           "path",
           declared.path() + " holds a " + stored + ", and the properties ask for a " + wanted,
@@ -81,8 +88,9 @@ final class PlainFilters implements AutoCloseable {
     }
   }
 
-  private <K> NativeFilter<K> openFile(Path path, Keys<K> keys, FilterPlan plan)
-      throws IOException {
+  private <K> NativeFilter<K> openFile(Declaration declared, Keys<K> keys) throws IOException {
+    Path path = declared.path();
+    FilterPlan plan = declared.plan;
     if (!plan.can(Ability.ADD)) {
       return Filters.load(path, keys);
     }
@@ -98,11 +106,30 @@ final class PlainFilters implements AutoCloseable {
     try {
       NativeFilter<K> filter =
           Files.exists(path) ? Filters.load(path, keys) : Filters.create(keys, plan);
-      files.add(() -> lock.save(filter));
+      Path unsaved = markUnsaved(declared);
+      files.add(
+          () -> {
+            lock.save(filter);
+            Files.deleteIfExists(unsaved);
+          });
       return filter;
     } finally {
       files.add(lock);
     }
+  }
+
+  /** Leaves a file beside a filter that is saved only at shutdown, by which a crash is noticed. */
+  private static Path markUnsaved(Declaration declared) throws IOException {
+    Path mark = Path.of(declared.path() + ".unsaved");
+    if (Files.exists(mark) && !declared.toleratesLoss()) {
+      throw declared.wrong(
+          "path",
+          declared.path() + " was not saved when it was last used, and lacks the keys of that run",
+          "Build it again, or accept the loss, and then delete %s. To go on after every crash, set"
+                  .formatted(mark)
+              + " tolerate-loss. A bloom filter loses nothing in a crash of the process.");
+    }
+    return Files.write(mark, new byte[0]);
   }
 
   private Object inRedis(Declaration declared) {

@@ -5,21 +5,29 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.function.Consumer;
-import javax.sql.DataSource;
 
-/** The first column of a query, read a page at a time. */
-record QueriedKeys(DataSource database, String query) implements KeySource<Object> {
+/**
+ * The first column of a query, read a page at a time.
+ *
+ * @param mustBeWhole whether a key that the scan misses would stay hidden
+ */
+record QueriedKeys(GuardDatabase database, String query, boolean mustBeWhole)
+    implements KeySource<Object> {
   private static final int PAGE = 10_000;
 
   @Override
   public void forEachKey(Consumer<Object> keys) throws SQLException {
-    // It is not marked read-only, which is how data sources pick a replica.
-    try (Connection connection = database.getConnection()) {
+    try (Connection connection = database.connect()) {
       boolean autoCommit = connection.getAutoCommit();
+      int isolation = connection.getTransactionIsolation();
+      if (mustBeWhole) {
+        connection.setTransactionIsolation(
+            Math.max(isolation, Dialect.of(connection).isolationOfWholeScan()));
+      }
       // Outside a transaction, PostgreSQL's driver fetches all rows at once.
       connection.setAutoCommit(false);
       try (Statement statement = connection.createStatement()) {
-        statement.setFetchSize(PAGE);
+        statement.setFetchSize(fetchSize(connection));
         ResultSet rows = statement.executeQuery(query);
         while (rows.next()) {
           keys.accept(rows.getObject(1));
@@ -27,7 +35,15 @@ record QueriedKeys(DataSource database, String query) implements KeySource<Objec
       } finally {
         connection.rollback();
         connection.setAutoCommit(autoCommit);
+        connection.setTransactionIsolation(isolation);
       }
     }
+  }
+
+  /** MySQL's driver reads all rows into memory for any size but this one, which others refuse. */
+  private static int fetchSize(Connection connection) throws SQLException {
+    return connection.getMetaData().getDriverName().startsWith("MySQL Connector")
+        ? Integer.MIN_VALUE
+        : PAGE;
   }
 }

@@ -5,6 +5,8 @@ import dev.bloomery.guard.WriteTicket;
 import java.util.IdentityHashMap;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.springframework.transaction.TransactionExecution;
+import org.springframework.transaction.TransactionExecutionListener;
 import org.springframework.transaction.support.TransactionSynchronization;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
 
@@ -13,6 +15,25 @@ import org.springframework.transaction.support.TransactionSynchronizationManager
  * synchronizations aside, so one that REQUIRES_NEW gets a ticket of its own.
  */
 final class TransactionTicket<K> implements TransactionSynchronization {
+  /**
+   * Checks every ticket again just before the commit. A listener in the BEFORE_COMMIT phase may
+   * write after a ticket has had its {@link #beforeCommit}, or take one that never gets it.
+   */
+  static final class LastCheck implements TransactionExecutionListener {
+    @Override
+    public void beforeCommit(TransactionExecution transaction) {
+      if (transaction.isNewTransaction()
+          && TransactionSynchronizationManager.isSynchronizationActive()) {
+        for (TransactionSynchronization present :
+            TransactionSynchronizationManager.getSynchronizations()) {
+          if (present instanceof TransactionTicket<?> open) {
+            open.beforeCommit(transaction.isReadOnly());
+          }
+        }
+      }
+    }
+  }
+
   private final LookupGuard<K> guard;
   private final WriteTicket<K> ticket;
   private final IdentityHashMap<Object, @Nullable RuntimeException> vetoAtSavepoint =

@@ -13,6 +13,7 @@ import java.util.function.Supplier;
 import java.util.stream.BaseStream;
 import org.aopalliance.intercept.MethodInterceptor;
 import org.aopalliance.intercept.MethodInvocation;
+import org.apache.commons.logging.LogFactory;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.transaction.PlatformTransactionManager;
@@ -57,7 +58,11 @@ final class WriteAdvice implements MethodInterceptor {
 
   @Override
   public @Nullable Object invoke(MethodInvocation call) throws Throwable {
-    if (!generated) {
+    if (!guard.get().reliesOnWrites()) {
+      Object result = call.proceed();
+      offer(guard.get(), call, generated ? result : null);
+      return result;
+    } else if (!generated) {
       return addThenWrite(guard.get(), call);
     }
     return isActualTransactionActive() && isSynchronizationActive()
@@ -65,10 +70,30 @@ final class WriteAdvice implements MethodInterceptor {
         : inNewTransaction(call);
   }
 
+  /** A guard that confirms its misses finds a key that this fails to give it. */
+  private <K> void offer(KeptGuard<K> kept, MethodInvocation call, @Nullable Object result) {
+    try {
+      kept.guard.writeAll(keysOf(kept.type, call, result), () -> {});
+    } catch (RuntimeException unreadable) {
+      LogFactory.getLog(WriteAdvice.class).debug(use + " found no keys", unreadable);
+    }
+  }
+
+  private <K> List<K> keysOf(KeyType<K> type, MethodInvocation call, @Nullable Object result) {
+    List<K> keys = new ArrayList<>();
+    forEachIn(
+        result,
+        saved -> {
+          if (saved != null || !generated) {
+            gather(key.evaluate(saved, call.getArguments()), type, keys);
+          }
+        });
+    return keys;
+  }
+
   private <K> @Nullable Object addThenWrite(KeptGuard<K> kept, MethodInvocation call)
       throws Throwable {
-    List<K> keys = new ArrayList<>();
-    gather(key.evaluate(null, call.getArguments()), kept.type, keys);
+    List<K> keys = keysOf(kept.type, call, null);
     if (isSynchronizationActive()) {
       TransactionTicket.of(kept.guard).addAll(keys);
       return call.proceed();
@@ -84,15 +109,7 @@ final class WriteAdvice implements MethodInterceptor {
     TransactionTicket<K> ticket = TransactionTicket.of(kept.guard);
     try {
       Object result = call.proceed();
-      List<K> keys = new ArrayList<>();
-      forEachIn(
-          result,
-          saved -> {
-            if (saved != null) {
-              gather(key.evaluate(saved, call.getArguments()), kept.type, keys);
-            }
-          });
-      ticket.addAll(keys);
+      ticket.addAll(keysOf(kept.type, call, result));
       return result;
     } catch (Throwable failure) {
       // The caller may catch this and commit a row whose key nobody knows.

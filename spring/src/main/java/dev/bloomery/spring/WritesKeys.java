@@ -11,6 +11,9 @@ import java.lang.annotation.Target;
  * Tells a guard of the keys that a bean's method writes, before its transaction commits. On a type,
  * it stands for every method whose name starts with {@code save} or {@code insert}.
  *
+ * <p>A guard with {@code confirm: false} needs it on every write. For any other it only spares a
+ * new key's first lookup the confirming query, and never fails the write.
+ *
  * <pre>
  * &#64;WritesKeys(value = "customers", resultKey = "id")
  * interface Customers extends JpaRepository&lt;Customer, Long&gt; {}

@@ -1,6 +1,6 @@
 /**
  * Filters and lookup guards that are declared under {@code bloomery.filters}. Start with {@link
- * dev.bloomery.spring.GuardedLookup} and {@link dev.bloomery.spring.WritesKeys}.
+ * dev.bloomery.spring.GuardedLookup}.
  */
 @NullMarked
 package dev.bloomery.spring;

@@ -19,6 +19,8 @@ import org.springframework.cache.CacheManager;
 import org.springframework.context.ApplicationContext;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.transaction.IllegalTransactionStateException;
+import org.springframework.transaction.support.TransactionSynchronization;
+import org.springframework.transaction.support.TransactionSynchronizationManager;
 
 @SuppressWarnings("UnnecessaryLambda")
 class AnnotationsTest extends Fixture {
@@ -149,6 +151,37 @@ class AnnotationsTest extends Fixture {
   }
 
   @Test
+  void forbidItAlsoForAWriteJustBeforeTheCommit() {
+    Items items = items();
+    TransactionSynchronization listener =
+        new TransactionSynchronization() {
+          @Override
+          public void beforeCommit(boolean readOnly) {
+            assertThatThrownBy(() -> items.generate(FAIL)).hasMessage("after the insert");
+          }
+        };
+    assertThatThrownBy(
+            () ->
+                transaction.executeWithoutResult(
+                    status -> TransactionSynchronizationManager.registerSynchronization(listener)))
+        .hasMessageContaining("a row whose key the guard lacks");
+    assertThat(committedIds()).hasSize(2);
+  }
+
+  @Test
+  void passALookupInsideAWritingTransaction() {
+    Items items = items();
+    transaction.executeWithoutResult(
+        status -> {
+          sql.execute("insert into item (id) values (7)");
+          assertThat(items.find(7)).isPresent();
+        });
+    transaction.setReadOnly(true);
+    transaction.executeWithoutResult(status -> assertThat(items.find(8)).isEmpty());
+    assertThat(items.queries()).isOne();
+  }
+
+  @Test
   void refuseANullKey() {
     assertThatThrownBy(() -> items().insert(null)).hasMessageContaining("resultKey");
   }
@@ -166,7 +199,7 @@ class AnnotationsTest extends Fixture {
   static class Orders {
     @GuardedLookup(value = "ids", key = "#order?.id")
     public boolean has(int other, Order order) {
-      return true;
+      return order == null || order.id() < 7;
     }
 
     @WritesKeys(value = "ids", key = "#orders.![id]")
@@ -175,7 +208,8 @@ class AnnotationsTest extends Fixture {
 
   @Test
   void takeKeysOutOfArguments() {
-    Orders orders = loaded(start(HEAP_IDS, Orders.class)).getBean(Orders.class);
+    context = loaded(start(HEAP_IDS, Orders.class));
+    Orders orders = context.getBean(Orders.class);
     orders.insert(List.of(new Order(5L), new Order(6L)));
     // An expression is compiled after a hundred calls.
     for (int i = 0; i < 200; i++) {
@@ -183,6 +217,7 @@ class AnnotationsTest extends Fixture {
       assertThat(orders.has(6, new Order(7L))).isFalse();
     }
     assertThat(orders.has(7, null)).isTrue();
+    assertThat(guard(context).stats().rejected()).isEqualTo(200);
   }
 
   static class Emails {
@@ -207,7 +242,7 @@ class AnnotationsTest extends Fixture {
   @ParameterizedTest
   @MethodSource
   void findRowsOfACaseBlindColumn(String keys) {
-    String emails = "emails.guard.query=select~email~from~item emails.guard.single-instance=true ";
+    String emails = "emails.guard.query=select~email~from~item emails.guard.confirm-timeout=1min ";
     context = start(HEAP_IDS + emails + keys, Emails.class, Items.class);
     Await.until(
         "both are loaded",

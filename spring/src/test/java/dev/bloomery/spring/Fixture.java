@@ -37,7 +37,8 @@ import org.springframework.transaction.support.TransactionTemplate;
 abstract class Fixture {
   static final String IDS =
       "ids.keys=long ids.capacity=1k ids.rate=1e-9 ids.guard.query=select~id~from~item ";
-  static final String HEAP_IDS = IDS + "ids.guard.single-instance=true ";
+  static final String TRUSTING = "ids.guard.confirm=false ids.guard.single-instance=true ";
+  static final String HEAP_IDS = IDS + TRUSTING;
 
   final DataSource database =
       new DriverManagerDataSource("jdbc:h2:mem:" + UUID.randomUUID() + ";DB_CLOSE_DELAY=-1");
@@ -97,6 +98,13 @@ abstract class Fixture {
     @GuardedLookup("ids")
     public Long needingATransaction(long id) {
       return id;
+    }
+
+    @GuardedLookup("ids")
+    public List<Long> findAll(Iterable<Long> ids) {
+      List<Long> found = new ArrayList<>();
+      ids.forEach(id -> find(id).ifPresent(found::add));
+      return found;
     }
 
     @WritesKeys("ids")

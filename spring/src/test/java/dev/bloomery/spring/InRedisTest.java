@@ -26,10 +26,12 @@ import org.springframework.data.redis.connection.RedisStandaloneConfiguration;
 import org.springframework.data.redis.connection.jedis.JedisConnectionFactory;
 import org.springframework.data.redis.connection.lettuce.LettuceConnectionFactory;
 import redis.clients.jedis.Jedis;
+import redis.clients.jedis.exceptions.JedisConnectionException;
 
 class InRedisTest extends Fixture {
-  private static final String SHARED =
+  private static final String CONFIRMING =
       IDS + "ids.home=redis ids.guard.grace=100ms ids.guard.timeout=5s ids.guard.write-timeout=5s ";
+  private static final String SHARED = CONFIRMING + "ids.guard.confirm=false ";
   private static final String HASTY = SHARED + "ids.guard.write-timeout=500ms ";
 
   enum Client {
@@ -169,26 +171,72 @@ class InRedisTest extends Fixture {
   }
 
   @Test
-  void letsAWriteThroughOnlyOnceAnInstanceThatStillHasRedisDistrustsIt() throws Exception {
-    String lenient = HASTY + "ids.guard.on-write-failure=let-through";
-    assertThatThrownBy(() -> start(lenient, Client.JEDIS))
-        .hasStackTraceContaining(MissedWrites.TABLE);
-    sql.execute(MissedWrites.TABLE);
-    sql.execute("insert into bloomery_missed_writes values ('ids', 0, 0)");
+  void confirmsAndSoTakesWritesWhileRedisIsDown() {
     try (RedisServer dead = RedisServer.start();
-        var connected = start(lenient, Client.JEDIS)) {
+        var connected = start(CONFIRMING, Client.LETTUCE)) {
       dead.kill();
       try (var cutOff =
-          start(lenient, Client.JEDIS, new RedisStandaloneConfiguration(HOST, dead.port()))) {
+          start(CONFIRMING, Client.JEDIS, new RedisStandaloneConfiguration(HOST, dead.port()))) {
         awaitRejecting(connected);
         for (int i = 0; i < 20; i++) {
           assertThat(items(connected).find(items(cutOff).generate(() -> {}))).isPresent();
         }
       }
-      awaitRejecting(connected);
-      assertThat(sql.queryForList("select id from item", Long.class))
-          .hasSize(22)
-          .allMatch(id -> items(connected).find(id).isPresent());
+    }
+  }
+
+  /** Lettuce stays with the old primary, which takes writes until Sentinel gets round to it. */
+  @Test
+  void hidesNoRowThroughAFailoverThatOneInstanceLearnsOfLate() {
+    try (RedisServer replica = RedisServer.start("--replicaof", HOST, "" + server.port());
+        Jedis heir = replica.connect()) {
+      Await.until("it replicates", () -> heir.info("replication").contains("link_status:up"));
+      try (RedisServer sentinel = RedisServer.startSentinel("main", server);
+          Jedis watcher = sentinel.connect()) {
+        var redis = new RedisSentinelConfiguration("main", Set.of(HOST + ":" + sentinel.port()));
+        try (var late = start(SHARED, Client.LETTUCE, redis);
+            var prompt = start(SHARED, Client.JEDIS, redis)) {
+          awaitRejecting(late);
+          awaitRejecting(prompt);
+          Await.until(
+              "Sentinel knows the replica",
+              () ->
+                  watcher.sentinelReplicas("main").stream()
+                      .anyMatch(state -> "ok".equals(state.get("master-link-status"))));
+          watcher.sentinelFailover("main");
+          Await.until(
+              "the old primary is a replica",
+              () -> {
+                writeAndFind(late, prompt);
+                writeAndFind(prompt, late);
+                Thread.sleep(50);
+                return isReplica(server);
+              });
+          for (var instance : List.of(late, prompt)) {
+            awaitRejecting(instance);
+            assertThat(sql.queryForList("select id from item", Long.class))
+                .hasSizeGreaterThan(10)
+                .allMatch(id -> items(instance).find(id).isPresent());
+            assertThat(guard(instance).trustsFilter()).isTrue();
+          }
+        }
+      }
+    }
+  }
+
+  private static boolean isReplica(RedisServer redis) {
+    try (Jedis admin = redis.connect()) {
+      return admin.info("replication").contains("role:slave");
+    } catch (JedisConnectionException cutOffBySentinel) {
+      return false;
+    }
+  }
+
+  private static void writeAndFind(ApplicationContext writer, ApplicationContext reader) {
+    try {
+      assertThat(items(reader).find(items(writer).generate(() -> {}))).isPresent();
+    } catch (RedisFilterException refused) {
+      // The row was not committed.
     }
   }
 }

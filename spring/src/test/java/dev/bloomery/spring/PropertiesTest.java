@@ -78,6 +78,36 @@ class PropertiesTest extends Fixture {
   }
 
   @ParameterizedTest
+  @CsvSource({
+    "minimal-increase, spectral, 1e-6",
+    "spectral, minimal-increase, 1e-6",
+    "fuse, fuse, 1e-9"
+  })
+  void refuseAFileThatPromisesLess(String stored, String kind, String rate) throws Exception {
+    FilterPlan plan = FilterPlan.of(FilterVariant.named(stored), 1_000, 1e-6);
+    Filters.build(Keys.STRING, plan, List.of("listed")).save(folder.resolve("f"));
+    String properties = "f.home=file f.capacity=1k f.kind=%s f.rate=%s f.path=%s";
+    assertThatThrownBy(() -> start(properties.formatted(kind, rate, folder.resolve("f"))))
+        .hasStackTraceContaining("and the properties ask for");
+  }
+
+  @Test
+  void refuseAFileThatACrashLeftBehindUnlessToldToGoOn() throws Exception {
+    String properties = "f.home=file f.kind=scalable f.capacity=1k f.path=" + folder.resolve("f");
+    Path mark = folder.resolve("f.unsaved");
+    try (ConfigurableApplicationContext running = start(properties)) {
+      assertThat(mark).exists();
+    }
+    assertThat(mark).doesNotExist();
+
+    Files.createFile(mark);
+    assertThatThrownBy(() -> start(properties)).hasStackTraceContaining("was not saved");
+    assertThat(mark).exists();
+    start(properties + " f.tolerate-loss=true").close();
+    assertThat(mark).doesNotExist();
+  }
+
+  @ParameterizedTest
   @CsvSource(
       delimiter = '|',
       textBlock =
@@ -97,14 +127,19 @@ class PropertiesTest extends Fixture {
           f.kind=fuse                                         | f.kind        | build a file
           f.guard.query=q                                     | f.equality    | folded
           f.keys=long f.guard.shadow=true                     | f.guard.query | KeySource
-          f.keys=long f.guard.query=q                         | f.guard.single-instance | redis
+          f.keys=long f.guard.query=q f.guard.confirm=false   | f.guard.single-instance | redis
+          f.keys=long f.guard.source=s                        | f.guard.confirmer | confirm-query
+          ids.guard.confirmer=c                               | ids.guard.confirmer | Define one
+          ids.guard.confirm-query=select~1                    | ids.guard.confirm-query | in (:keys)
+          ids.guard.confirm-every=1s                          | ids.guard.confirm-timeout | Raise
+          ids.guard.on-write-failure=let-through              | ids.guard.on-write-failure | confirm
           ids.guard.rebuild-every=10m                         | ids.guard.rebuild-every | 10min
           ids.capacity=10G                                    | ids.capacity  | -Xmx
           ids.guard.query=                                    | ids.guard.query | KeySource
           ids.home=redis ids.kind=scalable                    | ids.kind      | Remove it
           ids.kind=window                                     | ids.kind      | never forgets
           ids.home=file ids.path=p                            | ids.home      | heap or redis
-          f.keys=int f.guard.source=s f.guard.single-instance=true | f.guard.source | KeySource
+          f.keys=int f.guard.source=s f.guard.confirmer=c | f.guard.source | KeySource
           """)
   void stopStartUpWithTheirNameAndTheWayOut(String properties, String name, String wayOut) {
     assertThatThrownBy(() -> start(HEAP_IDS + properties))

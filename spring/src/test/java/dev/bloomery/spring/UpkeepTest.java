@@ -30,7 +30,7 @@ class UpkeepTest extends Fixture {
         };
     ApplicationContext context =
         start(
-            "ids.keys=long ids.guard.source=all ids.guard.single-instance=true",
+            TRUSTING + "ids.keys=long ids.guard.source=all",
             beans -> beans.registerBean("all", KeySource.class, () -> source),
             Items.class);
     Await.until("it has failed", () -> kept(context).rebuildFailure != null);
@@ -44,10 +44,19 @@ class UpkeepTest extends Fixture {
 
   @Test
   void rebuildsOnASchedule() {
-    Items items =
-        loaded(start(HEAP_IDS + "ids.guard.rebuild-every=1ms", Items.class)).getBean(Items.class);
+    ApplicationContext context = loaded(start(IDS + "ids.guard.rebuild-every=1ms"));
     sql.execute("insert into item (id) values (7)");
-    Await.until("the row is found", () -> items.find(7).isPresent());
+    Await.until("it has the row", () -> guard(context).fill().orElseThrow().estimatedKeys() == 3);
+  }
+
+  @Test
+  void triesARequestedRebuildAgainUntilItWorks() {
+    ApplicationContext context = loaded(start(HEAP_IDS));
+    sql.execute("alter table item rename to away");
+    kept(context).requestRebuild();
+    Await.until("it has failed", () -> kept(context).rebuildFailure != null);
+    sql.execute("alter table away rename to item");
+    Await.until("it is rebuilt", () -> kept(context).rebuilds.get() == 2);
   }
 
   @Test
