@@ -148,6 +148,10 @@ class KeysTest extends SparkFixture {
     assertThat(values(seen, contains(path(), "ip"))).containsExactly(true, true, false, false);
     assertThatThrownBy(() -> SparkFilters.lookUpBySegment(seen, path(), "listed", "ip"))
         .hasMessageContaining("is a blocklist");
+    Keys<byte[]> pairs =
+        Keys.composite(List.of(Keys.encoded(BlocklistRule.IP.keys().id()), Keys.BYTES));
+    assertThatThrownBy(() -> SparkFilters.from(seen, "ip", "ip").keys(pairs))
+        .hasMessageContaining("need their encoding");
   }
 
   @Test

@@ -13,6 +13,7 @@ import dev.bloomery.bloom.BloomFilter;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 import net.jqwik.api.ForAll;
@@ -183,6 +184,19 @@ class TablesTest {
     BloomFilter<byte[]> filter = with("--column=1").of("E-mail,n\na@x.org,1\n").build();
     assertThat(with("--column=1", "-v").of("E-mail\na@x.org\nb@x.org\n").check(filter))
         .isEqualTo("E-mail\nb@x.org\n");
+  }
+
+  @Test
+  void countTakesAGuessedHeaderForDataUnlessItHasAUsualHeading() throws IOException {
+    for (String first : List.of("ann", "user_id")) {
+      Reading reading = with("--column=1").of(first + ",x\nbob,5\n");
+      List<byte[]> keys = new ArrayList<>();
+      reading
+          .input()
+          .read(
+              reading.options.newFormat(Use.COUNT), Use.COUNT, batch -> keys.addAll(batch.keys()));
+      assertThat(keys).hasSize(first.equals("ann") ? 2 : 1);
+    }
   }
 
   @Test
