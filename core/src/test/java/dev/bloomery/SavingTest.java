@@ -242,9 +242,9 @@ class SavingTest {
         version(2).save(lock.draft());
         lock.save(
             out -> {
+              version(1).save(out);
               System.out.println(">");
               resume.acquireUninterruptibly();
-              version(1).save(out);
             });
       } finally {
         saved.release();
