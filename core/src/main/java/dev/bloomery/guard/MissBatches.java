@@ -64,6 +64,7 @@ final class MissBatches<K> {
   /** A batch that a lookup has given up on. Until it is answered, no other lookup waits. */
   private volatile @Nullable Batch overdue;
 
+  private volatile @Nullable Thread answering;
   private volatile long nextQueryAt = System.nanoTime();
   private volatile long nextWarningAt = System.nanoTime();
 
@@ -97,8 +98,7 @@ final class MissBatches<K> {
    * @param present is given those that do, if any, on the caller's thread
    */
   Verdict confirm(Collection<? extends K> keys, Consumer<List<K>> present) {
-    Batch late = overdue;
-    Batch batch = late == null || late.found.isDone() ? join(keys) : null;
+    Batch batch = mayWait() ? join(keys) : null;
     Set<?> found = batch == null ? null : await(batch);
     if (found == null) {
       return Verdict.UNKNOWN;
@@ -107,6 +107,12 @@ final class MissBatches<K> {
     }
     present.accept(keys.stream().filter(found::contains).<K>map(key -> key).toList());
     return Verdict.PRESENT;
+  }
+
+  /** A confirmer may itself call a guarded lookup, which must not wait for its own thread. */
+  private boolean mayWait() {
+    Batch late = overdue;
+    return (late == null || late.found.isDone()) && !Thread.currentThread().equals(answering);
   }
 
   /** Returns null if the open batch has no room. */
@@ -142,6 +148,7 @@ final class MissBatches<K> {
   }
 
   private void answer(Batch batch) {
+    answering = Thread.currentThread();
     awaitTurn();
     closeBatch();
     try {

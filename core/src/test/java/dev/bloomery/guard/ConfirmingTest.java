@@ -144,6 +144,14 @@ class ConfirmingTest {
   }
 
   @Test
+  void takesAConfirmerThatGoesThroughTheGuardItself() {
+    confirmWith(keys -> guard.anyMayExist(keys) ? existing(keys) : List.of());
+    assertThat(finds("absent")).isFalse();
+    assertThat(loads).hasValue(0);
+    assertThat(guard.lastFailure()).isEmpty();
+  }
+
+  @Test
   void passesWhenTheQueryFails() {
     confirmWith(
         keys -> {

@@ -133,7 +133,8 @@ final class PlainFilters implements AutoCloseable {
   }
 
   private Object inRedis(Declaration declared) {
-    RedisFilters filters = redis.filtersFor(declared);
+    RedisFilters strict = redis.filtersFor(declared);
+    RedisFilters filters = declared.toleratesLoss() ? strict.toleratingRollback() : strict;
     SingletonSupplier<RedisFilter<?>> filter =
         SingletonSupplier.of(
             () ->

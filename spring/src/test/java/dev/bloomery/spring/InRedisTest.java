@@ -4,7 +4,9 @@ import static dev.bloomery.redis.testing.RedisServer.HOST;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.bloomery.AddableFilter;
 import dev.bloomery.RemovableFilter;
+import dev.bloomery.redis.FilterLostException;
 import dev.bloomery.redis.RedisFilterException;
 import dev.bloomery.redis.testing.Await;
 import dev.bloomery.redis.testing.RedisCluster;
@@ -126,6 +128,25 @@ class InRedisTest extends Fixture {
       context.stop();
       context.start();
       awaitRejecting(context);
+    }
+  }
+
+  @Test
+  @SuppressWarnings("unchecked")
+  void failsAPlainFilterAfterARollbackUnlessToldToGoOn() throws Exception {
+    String plain = IDS + "f.home=redis f.capacity=1k";
+    try (var strict = start(plain, Client.JEDIS);
+        var tolerant = start(plain + " f.tolerate-loss=true", Client.JEDIS)) {
+      AddableFilter<String> filter = strict.getBean(AddableFilter.class);
+      filter.add("saved");
+      try (Jedis admin = server.connect()) {
+        admin.save();
+      }
+      filter.add("lost");
+      server.kill();
+      server.restart();
+      assertThatThrownBy(() -> filter.mightContain("lost")).isInstanceOf(FilterLostException.class);
+      assertThat(tolerant.getBean(AddableFilter.class).mightContain("saved")).isTrue();
     }
   }
 
