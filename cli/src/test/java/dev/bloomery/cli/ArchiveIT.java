@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.bloomery.testing.Prerequisites;
 import java.nio.file.Path;
 import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -34,6 +33,7 @@ class ArchiveIT {
     builder.environment().put("ARCHIVE", ARCHIVE.toString());
     builder.environment().put("JAVA_HOME", System.getProperty("java.home"));
     builder.environment().put("PATH", home.resolve("bin") + ":" + System.getenv("PATH"));
+    builder.environment().put("XDG_STATE_HOME", home.resolve("state").toString());
     builder.environment().put("LC_ALL", "C");
     builder.environment().remove("JAVA_TOOL_OPTIONS");
     Process child = builder.directory(home.toFile()).redirectErrorStream(true).start();
@@ -48,7 +48,6 @@ class ArchiveIT {
     assertThat(shell("ls 'odd folder'/*")).isEqualTo("LICENSE\nbin\ncompletion\nlib\n");
   }
 
-  @Tag("slow")
   @Test
   void startsFromArchivedClassesAlsoAfterAMove() throws Exception {
     String script =

@@ -43,6 +43,6 @@ class KindFreeTest {
                         source.getName(source.getNameCount() - 2) + ": " + type.getSimpleName()));
       }
     }
-    assertThat(uses).containsOnly("store: MappedBloomFilter");
+    assertThat(uses).containsOnly("store: MappedBloomFilter", "store: RedisBloomFilter");
   }
 }

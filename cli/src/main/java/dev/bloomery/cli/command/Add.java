@@ -6,33 +6,69 @@ import dev.bloomery.FilterFullException;
 import dev.bloomery.cli.input.Input;
 import dev.bloomery.cli.input.Use;
 import dev.bloomery.cli.keys.KeyFormat;
+import dev.bloomery.cli.option.OverfillOption;
 import dev.bloomery.cli.output.Console;
 import dev.bloomery.cli.store.Access;
 import dev.bloomery.cli.store.FilterLocation;
+import dev.bloomery.cli.store.KeySpool;
 import dev.bloomery.cli.store.OpenFilter;
+import dev.bloomery.cli.store.Overfill;
+import dev.bloomery.cli.store.Warnings;
 import java.io.IOException;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 
 @Command(
     name = "add",
     header = "Add keys to a filter.",
-    description = "If another command is writing the file, this one waits for it.",
+    description =
+        "Keys that would overfill the filter are refused, and it stays as it was. If another command is"
+            + " writing the file, this one waits for it.",
     footer = {
       "Add a file of keys, and then a single key:",
       "  bloomery add seen.bloom today.txt",
       "  bloomery add seen.bloom -k https://example.com/new"
     })
 final class Add extends KeyedJob {
+  @Mixin OverfillOption overfill = new OverfillOption();
+
   @Override
   int run(Input input, FilterLocation location, Console console) throws IOException {
     location.requireApartFrom(sources());
     OpenFilter open = location.open(Access.WRITE);
-    addAll(input, keyOptions.formatOf(open), open);
-    location.finish(open, console);
+    KeyFormat format = keyOptions.formatOf(open);
+    if (location.changesInPlace() && !open.grows() && !overfill.allowed && !isCountedWindow(open)) {
+      addAllOrNone(input, format, open, location);
+    } else {
+      addAll(input, format, open, location.changesInPlace());
+    }
+    if (location.changesInPlace() || !input.hadKeys()) {
+      location.save(open.storable());
+      Warnings.overCapacity(open).ifPresent(console::warn);
+    } else {
+      overfill.save(open, location, console);
+    }
     return OK;
   }
 
-  static void addAll(Input input, KeyFormat format, OpenFilter open) throws IOException {
+  private static boolean isCountedWindow(OpenFilter open) {
+    return open.type().can(Ability.FORGET) && open.plan().window().isEmpty();
+  }
+
+  /** A change in place cannot be taken back, so it starts only once all keys are known to fit. */
+  private static void addAllOrNone(
+      Input input, KeyFormat format, OpenFilter open, FilterLocation location) throws IOException {
+    try (KeySpool spool = new KeySpool(open.type(), open.ours().keys())) {
+      input.read(format, Use.LIST, spool::add);
+      if (input.hadKeys()) {
+        Overfill.refuseAhead(open, location, spool);
+      }
+      spool.addTo(open.addable());
+    }
+  }
+
+  static void addAll(Input input, KeyFormat format, OpenFilter open, boolean inPlace)
+      throws IOException {
     AddableFilter<byte[]> filter = open.addable();
     input.read(
         format,
@@ -42,11 +78,14 @@ final class Add extends KeyedJob {
             batch.addTo(filter);
           } catch (FilterFullException full) {
             // One that grows is bounded by the heap, and says so itself.
-            String wayOut =
-                open.type().can(Ability.GROW) ? full.getMessage() : "build one with a larger -n";
+            String wayOut = open.grows() ? full.getMessage() : "build one with a larger -n";
             throw new IOException(
-                "%s: the %s filter is full, so nothing was saved; %s"
-                    .formatted(batch.placeOfKey((int) full.accepted()), open.type(), wayOut),
+                "%s: the %s filter is full, so %s; %s"
+                    .formatted(
+                        batch.placeOfKey((int) full.accepted()),
+                        open.type(),
+                        inPlace ? "the keys from here on were not added" : "nothing was saved",
+                        wayOut),
                 full);
           }
         });

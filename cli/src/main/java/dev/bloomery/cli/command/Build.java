@@ -9,11 +9,13 @@ import dev.bloomery.cli.option.BudgetOptions;
 import dev.bloomery.cli.option.FormatOptions;
 import dev.bloomery.cli.option.KeyOptions;
 import dev.bloomery.cli.option.KindOption;
+import dev.bloomery.cli.option.OverfillOption;
 import dev.bloomery.cli.option.SeedOption;
 import dev.bloomery.cli.option.SharedHelp;
 import dev.bloomery.cli.option.SizeOptions;
 import dev.bloomery.cli.option.TargetOptions;
 import dev.bloomery.cli.output.Console;
+import dev.bloomery.cli.store.Access;
 import dev.bloomery.cli.store.FilterLocation;
 import dev.bloomery.cli.store.FilterType;
 import dev.bloomery.cli.store.ForeignFormat;
@@ -22,7 +24,10 @@ import dev.bloomery.cli.store.OpenFilter;
 import dev.bloomery.cli.store.SpillingBuild;
 import dev.bloomery.filters.FilterPlan;
 import dev.bloomery.filters.Filters;
+import dev.bloomery.redis.RedisFilterException;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import picocli.CommandLine.Command;
@@ -56,6 +61,7 @@ final class Build implements Job {
   @Mixin BudgetOptions budget = new BudgetOptions();
   @Mixin SeedOption seed = new SeedOption();
   @Mixin KeyOptions keyOptions = new KeyOptions();
+  @Mixin OverfillOption overfill = new OverfillOption();
   @Mixin FormatOptions foreign = new FormatOptions();
 
   @Override
@@ -67,6 +73,7 @@ final class Build implements Job {
   public int run(Console console) throws IOException {
     VectorPath.choose(sizing.capacity, files);
     Input input = keyOptions.input(List.of(), files, console);
+    keyOptions.requireKnownType(input, foreign);
     try (FilterLocation location = foreign.location(target.name, console)) {
       FilterType type = foreign.type(sizing.kind(kind.named));
       location.requireHolds(type);
@@ -81,6 +88,7 @@ final class Build implements Job {
         FilterPlan unused = budget.plan(ours.variant(), sizing, 1, rate);
         try (SpillingBuild build = new SpillingBuild(ours.variant(), keys)) {
           input.read(format, Use.LIST, build::add);
+          refuseToEmpty(input, location);
           location.save(build.finish(count -> budget.plan(ours.variant(), sizing, count, rate)));
         }
         return OK;
@@ -100,17 +108,46 @@ final class Build implements Job {
                   ? location.draft(keys, plan)
                   : new OpenFilter(Filters.buildFromHashes(keys, plan, spool.hashes()), plan);
         } else {
-          open = ((ForeignFormat) type).create(capacity, rate, spool, foreign.blockHash);
+          ForeignFormat theirs = (ForeignFormat) type;
+          open =
+              spooled
+                  ? theirs.withCeiling(capacity, rate, spool, foreign.blockHash)
+                  : theirs.create(capacity, rate, spool, foreign.blockHash);
         }
         if (!spooled) {
-          Add.addAll(input, format, open);
+          Add.addAll(input, format, open, false);
         } else if (type.can(Ability.ADD)) {
           spool.addTo(open.addable());
         }
-        location.finish(open, console);
+        refuseToEmpty(input, location);
+        overfill.save(open, location, console);
       }
     }
     return OK;
+  }
+
+  /** A failed download gives input with no entry, which must not replace the last good list. */
+  private void refuseToEmpty(Input input, FilterLocation location) throws IOException {
+    if (!input.hadKeys()
+        && !files.equals(List.of("/dev/null"))
+        && target.force
+        && location.claim()
+        && mayHoldKeys(location)) {
+      throw new IOException(
+          "the input has no entry, so %s stays as it was; to empty it, give /dev/null as the input"
+              .formatted(location));
+    }
+  }
+
+  private boolean mayHoldKeys(FilterLocation location) throws IOException {
+    if (!location.isShared() && Files.size(Path.of(target.name)) == 0) {
+      return false;
+    }
+    try {
+      return location.open(Access.READ).filter().stats().estimatedKeys() > 0;
+    } catch (IOException | RedisFilterException unreadable) {
+      return true;
+    }
   }
 
   private void check(FilterType type, Console console) {

@@ -43,6 +43,12 @@ final class Check extends KeyedJob {
       description = "Print only the number of selected lines.")
   boolean countOnly;
 
+  @Option(
+      names = "--no-verify",
+      description =
+          "Answer from a large file without checking it for damage first, which reads all of it.")
+  boolean unverified;
+
   @Mixin ExactOptions exact = new ExactOptions();
   @Mixin RowTargetOptions target = new RowTargetOptions();
 
@@ -73,7 +79,7 @@ final class Check extends KeyedJob {
     if (!keys.isEmpty() && target.hasFolder()) {
       throw new IllegalArgumentException("--output-dir has no file for -k; give only INPUT files");
     }
-    OpenFilter open = location.open(!keys.isEmpty() && files.isEmpty() ? Access.PEEK : Access.READ);
+    OpenFilter open = location.open(unverified ? Access.UNVERIFIED : Access.READ);
     KeyFormat format = keyOptions.formatOf(open);
     Warnings.beforeLookups(open, location, console);
     List<String> alsoRead = new ArrayList<>(exact.lists());
@@ -82,6 +88,7 @@ final class Check extends KeyedJob {
     try (Selection out =
         target.select(!invert, countOnly ? Mode.COUNT : Mode.PRINT, sources(), alsoRead, console)) {
       input.check(format, open.filter(), exact, out);
+      out.finish();
       selected = out.selected();
     }
     if (countOnly) {

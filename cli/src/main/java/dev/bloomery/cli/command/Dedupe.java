@@ -41,11 +41,9 @@ import picocli.CommandLine.Parameters;
     header = "Print each line the first time that it is seen.",
     description = {
       "A repeat is never printed, and a new line is dropped by mistake at no more than the rate."
-          + " Without -n the filter grows as needed.",
+          + " The filter grows as needed. A state made with -n cannot, and stops the run when it is full.",
       "",
-      "A state file records a line only after it was written out, so a crash can repeat lines but"
-          + " loses none. In Redis a key is claimed before it is printed, so that only one host"
-          + " prints it: a crash can drop one batch of up to 8,192 lines."
+      "With a state, a run that fails or is killed loses no line, but the next may repeat some."
     },
     footer = {
       "Print only what no earlier run has printed:",
@@ -108,6 +106,7 @@ final class Dedupe implements Job {
       KeyFormat format = keyOptions.formatOf(open);
       if (exact) {
         new ExactDedupe((AddableHashedFilter<byte[]>) open.addable()).run(input, format, out);
+        out.finish();
       } else {
         new DedupeRun(open, location, out, console).run(input, format);
       }
@@ -115,7 +114,7 @@ final class Dedupe implements Job {
     return OK;
   }
 
-  /** Makes a filter for this run alone. */
+  /** Makes a filter for this run alone, which grows past the capacity that it starts with. */
   private OpenFilter start(Input input) throws IOException {
     long capacity = sizing.capacity();
     if (!sizing.hasCapacity()) {
@@ -123,7 +122,9 @@ final class Dedupe implements Job {
       capacity = Math.max(capacity, Math.min(MOST_GUESSED, input.guessRows() * 11 / 10));
     }
     double rate = (exact && sizing.rate == null) ? EXACT_RATE : sizing.rate();
-    return OpenFilter.create(newKeys(), sizing.plan(newKind(), capacity, rate));
+    FilterType type = new FilterType.Native(newKind());
+    Keys<byte[]> keys = seed.applyOrDraw(keyOptions.formatFor(type, Use.DEDUPE), type);
+    return OpenFilter.create(keys, sizing.plan(newKind(), capacity, rate));
   }
 
   private OpenFilter open(FilterLocation location, Input input, Console console)
@@ -136,9 +137,10 @@ final class Dedupe implements Job {
   }
 
   private OpenFilter start(FilterLocation location) throws IOException {
-    Keys<byte[]> keys = newKeys();
+    FilterType type = new FilterType.Native(newKind());
+    Keys<byte[]> keys = seed.applyTo(keyOptions.formatFor(type, Use.DEDUPE), type);
     FilterPlan plan = sizing.plan(newKind(), sizing.capacity(), sizing.rate());
-    location.requireHolds(new FilterType.Native(newKind()));
+    location.requireHolds(type);
     return location.start(keys, plan);
   }
 
@@ -147,12 +149,9 @@ final class Dedupe implements Job {
     if (kind != null) {
       return kind;
     }
-    return sizing.hasCapacity() ? KindOption.usual() : FilterVariant.of(FilterKind.SCALABLE);
-  }
-
-  private Keys<byte[]> newKeys() {
-    FilterType type = new FilterType.Native(newKind());
-    return seed.applyTo(keyOptions.formatFor(type, Use.DEDUPE), type);
+    return state != null && sizing.hasCapacity()
+        ? KindOption.usual()
+        : FilterVariant.of(FilterKind.SCALABLE);
   }
 
   /** Opens the state, which must be what the options would have made. */
@@ -167,9 +166,7 @@ final class Dedupe implements Job {
     } else if (sizing.window != null && !sizing.window.equals(window)) {
       throw differs(
           location, "a window of " + Show.span(window), "--window", Show.span(sizing.window));
-    } else if (sizing.capacity != null
-        && sizing.capacity != has.capacity()
-        && !open.type().can(Ability.GROW)) {
+    } else if (sizing.capacity != null && sizing.capacity != has.capacity() && !open.grows()) {
       throw differs(
           location,
           "a capacity of " + Show.count(has.capacity()),

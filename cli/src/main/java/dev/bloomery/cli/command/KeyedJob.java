@@ -39,6 +39,7 @@ abstract class KeyedJob implements Job {
   public final int run(Console console) throws IOException {
     VectorPath.choose(null, files);
     Input input = keyOptions.input(keys, files, console);
+    keyOptions.requireKnownType(input, foreign);
     try (FilterLocation location = foreign.location(filter, console)) {
       return run(input, location, console);
     }

@@ -4,13 +4,13 @@ import dev.bloomery.Ability;
 import dev.bloomery.MergeableFilter;
 import dev.bloomery.bloom.BloomView;
 import dev.bloomery.cli.option.FormatOptions;
+import dev.bloomery.cli.option.OverfillOption;
 import dev.bloomery.cli.option.SharedHelp;
 import dev.bloomery.cli.option.TargetOptions;
 import dev.bloomery.cli.output.Console;
 import dev.bloomery.cli.store.FilterLocation;
 import dev.bloomery.cli.store.ForeignFormat;
 import dev.bloomery.cli.store.OpenFilter;
-import dev.bloomery.cli.store.Warnings;
 import dev.bloomery.filters.Filters;
 import java.io.Closeable;
 import java.io.IOException;
@@ -39,6 +39,7 @@ final class Merge implements Job {
   List<String> sources = new ArrayList<>();
 
   @Mixin TargetOptions target = new TargetOptions();
+  @Mixin OverfillOption overfill = new OverfillOption();
   @Mixin FormatOptions foreign = new FormatOptions();
 
   @Override
@@ -99,16 +100,17 @@ final class Merge implements Job {
     }
   }
 
-  private static void save(List<OpenFilter> parts, FilterLocation location, Console console)
+  private void save(List<OpenFilter> parts, FilterLocation location, Console console)
       throws IOException {
     OpenFilter first = parts.get(0);
     if (first.type().can(Ability.PACK)) {
       BloomView<byte[]> union = BloomView.union(parts.stream().map(OpenFilter::bloom).toList());
-      Optional<String> warning = Warnings.overCapacity(new OpenFilter(union, first.type(), false));
+      Optional<String> warning =
+          overfill.check(new OpenFilter(union, first.type(), false), location);
       location.saveUnion(union, parts);
       warning.ifPresent(console::warn);
     } else {
-      location.finish(first, console);
+      overfill.save(first, location, console);
     }
   }
 }

@@ -7,6 +7,7 @@ import dev.bloomery.cli.option.BudgetOptions;
 import dev.bloomery.cli.option.KindOption;
 import dev.bloomery.cli.option.SizeOptions;
 import dev.bloomery.cli.output.Console;
+import dev.bloomery.cli.output.Overlaps;
 import dev.bloomery.cli.output.PlanChart;
 import dev.bloomery.cli.output.Report;
 import dev.bloomery.cli.output.Table;
@@ -150,10 +151,10 @@ final class Plan implements Job {
     if (erring.isEmpty()) {
       throw new IllegalArgumentException("an exact kind has no rate to chart; leave out --chart");
     } else if (!file.toString().toLowerCase(Locale.ROOT).endsWith(".svg")) {
-      // This also keeps a slip from replacing a filter.
       throw new IllegalArgumentException(
           "--chart writes SVG, so its name must end in .svg, got " + file);
     }
+    Overlaps.requireNoFilter(file);
     String svg =
         PlanChart.toSvg(erring, (variant, rate) -> sizing.plan(variant, sizing.capacity(), rate));
     try (OutputStream out = new FileOutputStream(file.toFile())) {

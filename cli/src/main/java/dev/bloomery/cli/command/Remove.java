@@ -2,12 +2,14 @@ package dev.bloomery.cli.command;
 
 import dev.bloomery.Ability;
 import dev.bloomery.RemovableFilter;
+import dev.bloomery.RemovableHashedFilter;
 import dev.bloomery.cli.input.Batch;
 import dev.bloomery.cli.input.Input;
 import dev.bloomery.cli.input.Use;
 import dev.bloomery.cli.output.Console;
 import dev.bloomery.cli.store.Access;
 import dev.bloomery.cli.store.FilterLocation;
+import dev.bloomery.cli.store.KeySpool;
 import dev.bloomery.cli.store.OpenFilter;
 import dev.bloomery.cli.units.Show;
 import java.io.IOException;
@@ -34,7 +36,15 @@ final class Remove extends KeyedJob {
     OpenFilter open = location.open(Access.WRITE);
     open.type().require(Ability.REMOVE);
     RemovableFilter<byte[]> removable = (RemovableFilter<byte[]>) open.filter();
-    input.read(keyOptions.formatOf(open), Use.LIST, batch -> remove(batch, removable));
+    if (location.changesInPlace()) {
+      // A fault in the input must remove nothing: a second try would erase other keys.
+      try (KeySpool spool = new KeySpool(open.type(), open.ours().keys())) {
+        input.read(keyOptions.formatOf(open), Use.LIST, spool::add);
+        absent = spool.removeFrom((RemovableHashedFilter<byte[]>) removable);
+      }
+    } else {
+      input.read(keyOptions.formatOf(open), Use.LIST, batch -> remove(batch, removable));
+    }
     location.save(open.storable());
     if (absent > 0) {
       console.warn("skipped " + Show.count(absent, "key") + " that the filter did not hold");

@@ -3,14 +3,10 @@ package dev.bloomery.cli.dedupe;
 import dev.bloomery.cli.input.Batch;
 import dev.bloomery.cli.output.Output;
 import dev.bloomery.cli.output.Selection;
-import dev.bloomery.cli.units.Show;
-import java.io.BufferedOutputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.Arrays;
-import java.util.Optional;
 import org.apache.commons.io.output.CountingOutputStream;
 import org.jspecify.annotations.Nullable;
 
@@ -30,6 +26,11 @@ final class Delivery {
     this.out = out;
     this.sole = out.soleOutput();
     this.start = sole == null ? 0 : sole.delivered();
+  }
+
+  /** Returns which rows must not be lost: the new ones, or the repeats if only they are written. */
+  static boolean owedAnswer(Selection out) {
+    return out.takes(true);
   }
 
   void send() throws IOException {
@@ -55,27 +56,13 @@ final class Delivery {
     return batch.size();
   }
 
-  /**
-   * Puts the new rows that did not get out in a file, or the repeats if only they were to be
-   * written, and returns a message that names it.
-   */
-  Optional<String> keepRest(OutputStream lastResort) throws IOException {
-    boolean owed = out.takes(true);
-    Arrays.fill(isNew, 0, reached(), !owed);
-    int rows = batch.count(isNew, owed);
-    if (rows == 0) {
-      return Optional.empty();
-    }
-    String unprinted = Show.count(rows, "line") + " may count as seen, but could not be printed";
-    try {
-      Path file = Files.createTempFile("bloomery-undelivered-", ".txt");
-      try (OutputStream kept = new BufferedOutputStream(Files.newOutputStream(file))) {
-        batch.write(isNew, owed, kept);
-      }
-      return Optional.of(unprinted + "; see " + file);
-    } catch (IOException noFile) {
-      batch.write(isNew, owed, lastResort);
-      return Optional.of(unprinted + " or kept in TMPDIR; see above");
-    }
+  /** Returns the text of the rows that must not be lost, from one row on. */
+  byte[] owedFrom(int row) throws IOException {
+    boolean owed = owedAnswer(out);
+    boolean[] answers = Arrays.copyOf(isNew, batch.size());
+    Arrays.fill(answers, 0, row, !owed);
+    ByteArrayOutputStream lines = new ByteArrayOutputStream();
+    batch.writeRows(answers, owed, lines);
+    return lines.toByteArray();
   }
 }

@@ -61,6 +61,11 @@ public final class Batch {
     return size;
   }
 
+  /** Returns whether it has rows to write, and not just a header or the key of a guessed one. */
+  public boolean hasText() {
+    return size > 1 || (size == 1 && ends[0] > starts[0]);
+  }
+
   /** Returns the text that the rows came from. */
   public Origin origin() {
     return Objects.requireNonNull(origin);
@@ -78,11 +83,23 @@ public final class Batch {
 
   /** Returns the file and line that a key came from, for a message. */
   public String placeOfKey(int key) {
+    return origin().place(firstLine + lines[rowOfKey(key)]);
+  }
+
+  /** Drops the row of a key and all rows after it, and returns that row's place for a message. */
+  public String cutAtKey(int key) {
+    String place = placeOfKey(key);
+    size = rowOfKey(key);
+    keys.truncate(firstKeys[size]);
+    return place;
+  }
+
+  private int rowOfKey(int key) {
     int row = 0;
     while (firstKeys[row + 1] <= key) {
       row++;
     }
-    return origin().place(firstLine + lines[row]);
+    return row;
   }
 
   /**

@@ -7,7 +7,6 @@ import dev.bloomery.cli.input.source.InputException;
 import dev.bloomery.cli.keys.KeyFormat;
 import java.io.IOException;
 import java.util.BitSet;
-import java.util.function.Consumer;
 
 /**
  * A check without false positives, in three passes: the input, for the keys that pass the filter;
@@ -32,7 +31,7 @@ final class ExactCheck {
     this.hashing = filter instanceof HashedFilter<byte[]> hashed ? hashed.keys() : Keys.BYTES;
   }
 
-  void run(Input input, Input list, Destination out, Consumer<String> warnings) throws IOException {
+  void run(Input input, Input list, Destination out) throws IOException {
     try (RowSpool rows = new RowSpool()) {
       input.read(format, Use.CHECK, batch -> rows.add(batch, number(batch), out.takes(false)));
       list.read(format, Use.LIST, this::confirm);

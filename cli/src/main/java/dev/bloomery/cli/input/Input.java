@@ -8,6 +8,7 @@ import dev.bloomery.cli.input.source.Lookahead;
 import dev.bloomery.cli.input.source.Source;
 import dev.bloomery.cli.input.source.Sources;
 import dev.bloomery.cli.keys.KeyFormat;
+import dev.bloomery.cli.keys.NumberLikeKeys;
 import dev.bloomery.cli.keys.Quote;
 import java.io.File;
 import java.io.FileInputStream;
@@ -35,6 +36,9 @@ public final class Input {
   /** Whether the user has heard which options are idle. */
   private boolean told;
 
+  private boolean refusesNumbers;
+  private boolean hadKeys;
+
   Input(
       List<String> arguments,
       List<String> names,
@@ -51,6 +55,16 @@ public final class Input {
   /** Returns the names of the files, with {@code -} for standard input. */
   public List<String> names() {
     return names;
+  }
+
+  /** Returns whether any key has been read. */
+  public boolean hadKeys() {
+    return hadKeys;
+  }
+
+  /** Has reading fail if the first keys are all numbers or hashes, whose type must be given. */
+  public void refuseNumbersAsText() {
+    refusesNumbers = true;
   }
 
   /** Guesses the number of rows, from the sizes of the files and the first lines of the first. */
@@ -85,7 +99,7 @@ public final class Input {
       Input list = listOf(exact);
       list.requireUsable(format);
       tellIdleOptions(format, Use.CHECK, list.settings);
-      new ExactCheck(format, filter).run(this, list, out, warnings);
+      new ExactCheck(format, filter).run(this, list, out);
     } else if (!exact.columns.isEmpty() || !exact.fields.isEmpty()) {
       String option = exact.fields.isEmpty() ? "--exact-column" : "--exact-field";
       throw new IllegalArgumentException(option + " needs --exact LIST");
@@ -104,7 +118,12 @@ public final class Input {
       throws IOException {
     requireUsable(format);
     tellIdleOptions(format, use, null);
-    Pipeline pipeline = new Pipeline(format, use, settings.skipInvalid(), consumer, idle);
+    Batch.Consumer inspecting =
+        batch -> {
+          inspect(batch);
+          consumer.accept(batch);
+        };
+    Pipeline pipeline = new Pipeline(format, use, settings.skipInvalid(), inspecting, idle);
     try {
       for (String argument : arguments) {
         readArgument(argument, pipeline);
@@ -117,6 +136,19 @@ public final class Input {
       pipeline.rethrow();
     }
     pipeline.findings().report(warnings);
+  }
+
+  private void inspect(Batch batch) {
+    if (hadKeys || batch.keys().isEmpty() || !batch.hasText()) {
+      return;
+    }
+    hadKeys = true;
+    if (refusesNumbers && NumberLikeKeys.areAll(batch.keys())) {
+      throw new IllegalArgumentException(
+          batch.placeOfKey(0)
+              + ": the keys are numbers or hashes, and the filter's format does not say how they"
+              + " are stored; give --keys long, int, hex or text");
+    }
   }
 
   private void read(Source source, Pipeline pipeline) throws IOException {

@@ -16,7 +16,7 @@ public final class FormatOptions {
       converter = Converters.Format.class,
       description =
           "The filter is another system's file: ${COMPLETION-CANDIDATES}. These do not record"
-              + " their keys, so give --keys int, long or hex unless they are text.")
+              + " their keys, so numbers and hashes need --keys int, long, hex or text.")
   public @Nullable ForeignFormat format;
 
   @Option(

@@ -42,6 +42,13 @@ public final class KeyOptions {
     return keys == null ? formatFor(open.type(), Use.LIST) : options.storedFormat(keys.id());
   }
 
+  /** Has the input of a foreign filter ask for {@code --keys} where text would be a poor guess. */
+  public void requireKnownType(Input input, FormatOptions foreign) {
+    if (foreign.format != null && options.keysName() == null) {
+      input.refuseNumbersAsText();
+    }
+  }
+
   /** Returns the names of all that is read, where {@code -} is standard input. */
   public static List<String> sources(List<String> keys, List<String> files) {
     return keys.isEmpty() && files.isEmpty() ? List.of("-") : files;

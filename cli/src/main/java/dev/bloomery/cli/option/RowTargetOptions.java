@@ -2,6 +2,7 @@ package dev.bloomery.cli.option;
 
 import dev.bloomery.cli.input.source.Sources;
 import dev.bloomery.cli.output.Console;
+import dev.bloomery.cli.output.Overlaps;
 import dev.bloomery.cli.output.Selection;
 import dev.bloomery.cli.output.Selection.Targets;
 import java.io.IOException;
@@ -82,6 +83,7 @@ public final class RowTargetOptions {
       throws IOException {
     console.overlaps().requireDistinct(files, folder == null || mode == Mode.COUNT, read);
     for (Path file : files) {
+      Overlaps.requireNoFilter(file);
       if (mode == Mode.REMEMBER && Files.isRegularFile(file) && Files.size(file) > 0) {
         throw new IllegalArgumentException(
             file + " exists, and with --state its lines would not come again; write elsewhere");

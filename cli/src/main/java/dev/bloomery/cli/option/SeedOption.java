@@ -38,6 +38,11 @@ public final class SeedOption {
         : format.keys().withSeed(seed.value);
   }
 
+  /** Returns keys for a filter that nobody merges, whose seed is random unless one was given. */
+  public Keys<byte[]> applyOrDraw(KeyFormat format, FilterType type) {
+    return seed == null ? format.keys().withSeed(Parse.seed("random")) : applyTo(format, type);
+  }
+
   /** Warns unless a filter that exists has the seed that was asked for. */
   public void compareWith(Keys<?> open, FilterLocation location, Console console) {
     if (seed != null && (seed.random ? open.seed() == 0 : open.seed() != seed.value)) {

@@ -37,7 +37,7 @@ public final class SizeOptions {
       converter = Converters.Window.class,
       description =
           "Forget a key once it has not been seen for so many lines (1M) or so long (30s, 10min,"
-              + " 2h, 7d). With a time, -n is the distinct keys within it. Default -n: 1M.")
+              + " 2h, 7d). With a time, it starts with room for -n keys (default 1M), and grows except in Redis.")
   public @Nullable Span window;
 
   public double rate() {

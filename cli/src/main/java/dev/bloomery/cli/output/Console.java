@@ -2,6 +2,7 @@ package dev.bloomery.cli.output;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.bloomery.redis.internal.RedisAddress;
 import java.io.FileDescriptor;
 import java.io.FileInputStream;
 import java.io.FileOutputStream;
@@ -79,11 +80,6 @@ public final class Console {
     }
   }
 
-  /** Returns standard error, for data that has nowhere else to go. */
-  public OutputStream err() {
-    return err;
-  }
-
   public InputStream in() {
     return in;
   }
@@ -116,7 +112,7 @@ public final class Console {
 
   /** Writes one line to standard error. An argument that it quotes may be a URL with a password. */
   public void report(String message) {
-    String safe = message.replaceAll("(?i)(rediss?:/+)\\S*@", "$1");
+    String safe = RedisAddress.withoutLogins(message);
     err.println("bloomery: " + safe.strip().replaceAll("\\s*\\R\\s*", " "));
   }
 }

@@ -129,8 +129,8 @@ public final class Output extends OutputStream {
         : String.valueOf(failure.getMessage());
   }
 
-  /** Java gives no error number, but a pipe or a socket refuses bytes only if its reader left. */
-  private boolean hasReader() throws IOException {
+  /** Returns whether it is a pipe or a socket, which refuses bytes only if its reader left. */
+  boolean hasReader() throws IOException {
     if (file == null || !Files.exists(file)) {
       return false;
     }

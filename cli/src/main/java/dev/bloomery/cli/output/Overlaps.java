@@ -1,5 +1,7 @@
 package dev.bloomery.cli.output;
 
+import dev.bloomery.file.FilterFiles;
+import dev.bloomery.redis.internal.RedisAddress;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -69,6 +71,19 @@ public final class Overlaps {
         throw new IllegalArgumentException(
             output + " " + role + ", and would be written over; write to another file");
       }
+    }
+  }
+
+  /** Refuses a file for lines or a chart that holds a filter, or whose name holds a password. */
+  public static void requireNoFilter(Path output) throws IOException {
+    if (RedisAddress.hasLogin(output.toString())) {
+      throw new IllegalArgumentException(
+          output + " looks like a URL with a login; for a file of that name, start it with ./");
+    } else if (Files.isRegularFile(output)
+        && Files.isReadable(output)
+        && FilterFiles.isFilterFile(output)) {
+      throw new IllegalArgumentException(
+          output + " is a filter, and would be written over; write to another file");
     }
   }
 

@@ -2,6 +2,7 @@ package dev.bloomery.cli.output;
 
 import dev.bloomery.cli.input.source.Compression;
 import java.io.BufferedOutputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -10,30 +11,43 @@ import java.util.List;
 import org.apache.commons.io.output.CloseShieldOutputStream;
 import org.jspecify.annotations.Nullable;
 
-/** A file of rows, which may be compressed. */
+/**
+ * A file of rows, which may be compressed. It is left as it was until {@link #open} is called, so
+ * that a run which fails at once does not empty it.
+ */
 final class RowFile extends OutputStream {
   private static final int BUFFER_BYTES = 64 << 10;
 
-  private final Output file;
+  private final Path path;
+  private final ByteArrayOutputStream early = new ByteArrayOutputStream();
+  private volatile @Nullable Output file;
   private final List<Compression> layers;
   private final boolean durable;
   private @Nullable OutputStream member;
   private boolean empty = true;
 
   /**
-   * Makes or empties a file.
+   * Names a file.
    *
    * @param layers the compression, from the outside in
    * @param durable whether each flush must leave a whole file, which ends a compressed member
    */
-  RowFile(Path path, List<Compression> layers, boolean durable) throws IOException {
+  RowFile(Path path, List<Compression> layers, boolean durable) {
     if (durable && layers.contains(Compression.LZMA)) {
       throw new IllegalArgumentException(
           path + ": lzma cannot be written a piece at a time, as --state needs; use xz");
     }
-    this.file = Output.toFile(path);
+    this.path = path;
     this.layers = layers;
     this.durable = durable;
+  }
+
+  /** Makes or empties the file, unless that is done, and gives it what was written so far. */
+  void open() throws IOException {
+    if (file == null) {
+      file = Output.toFile(path);
+      write(early.toByteArray());
+    }
   }
 
   @Override
@@ -53,11 +67,16 @@ final class RowFile extends OutputStream {
     if (durable) {
       endMember();
     }
-    file.flush();
+    if (file != null) {
+      file.flush();
+    }
   }
 
   @Override
   public void close() throws IOException {
+    if (file == null) {
+      return;
+    }
     try (Closeable channel = file::abandon) {
       if (empty) {
         // No bytes at all are not a compressed file.
@@ -70,11 +89,15 @@ final class RowFile extends OutputStream {
 
   /** Makes a write that is waiting for a pipe's reader fail. Any thread may. */
   void abandon() throws IOException {
-    file.abandon();
+    if (file != null) {
+      file.abandon();
+    }
   }
 
   private OutputStream member() throws IOException {
-    if (member == null) {
+    if (file == null) {
+      return early;
+    } else if (member == null) {
       OutputStream out = CloseShieldOutputStream.wrap(file);
       for (Compression layer : layers) {
         out = new BufferedOutputStream(layer.compress(out), BUFFER_BYTES);

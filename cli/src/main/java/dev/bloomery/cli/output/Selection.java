@@ -8,11 +8,12 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Path;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Sends the selected rows to standard output or to a file for each input, and the others to their
- * file if they have one. No file is touched before the first batch.
+ * file if they have one. No file is touched before there is a row, or its input has ended well.
  */
 public final class Selection implements Destination, Closeable {
   /**
@@ -72,7 +73,10 @@ public final class Selection implements Destination, Closeable {
 
   @Override
   public void write(Batch batch, boolean[] answers) throws IOException {
-    open(batch.origin());
+    follow(batch.origin());
+    if (batch.hasText()) {
+      openFiles();
+    }
     if (otherRows != null) {
       batch.write(answers, !wanted, otherRows);
     }
@@ -84,6 +88,34 @@ public final class Selection implements Destination, Closeable {
     if (targets.durable) {
       flush();
     }
+  }
+
+  /**
+   * Writes lines that have an answer and belong to no batch, among the rows of the input at hand.
+   */
+  public void writeLines(byte[] lines, boolean answer) throws IOException {
+    openFiles();
+    try {
+      Objects.requireNonNull(answer == wanted ? selectedRows : otherRows).write(lines);
+    } catch (Output.ReaderGoneException gone) {
+      throw explain(gone);
+    }
+    flush();
+  }
+
+  /** Says that all input was read, so that a file which got no row is emptied too. */
+  public void finish() throws IOException {
+    openFiles();
+  }
+
+  /**
+   * Returns whether the rows with an answer go to a reader that may leave before it has read them.
+   */
+  public boolean isPiped(boolean answer) throws IOException {
+    return answer == wanted
+        && targets.folder == null
+        && targets.stdout != null
+        && targets.stdout.hasReader();
   }
 
   private void writeSelected(Batch batch, boolean[] answers) throws IOException {
@@ -140,7 +172,15 @@ public final class Selection implements Destination, Closeable {
     }
   }
 
-  private void open(Origin origin) throws IOException {
+  private void openFiles() throws IOException {
+    for (RowFile file : new RowFile[] {shard, othersFile}) {
+      if (file != null) {
+        file.open();
+      }
+    }
+  }
+
+  private void follow(Origin origin) throws IOException {
     if (targets.others != null && othersFile == null) {
       RowFile file =
           new RowFile(targets.others, Compression.bySuffix(targets.others), targets.durable);
@@ -151,6 +191,9 @@ public final class Selection implements Destination, Closeable {
       if (origin.archived()) {
         throw new IllegalArgumentException(
             origin.input() + " is an archive, which --output-dir does not write; unpack it first");
+      }
+      if (shard != null) {
+        shard.open();
       }
       closeSelected();
       input = origin.input();

@@ -4,6 +4,7 @@ import dev.bloomery.FilterLock;
 import dev.bloomery.StorableFilter;
 import dev.bloomery.cli.output.Console;
 import dev.bloomery.internal.spelling.Parse;
+import dev.bloomery.redis.internal.RedisAddress;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
@@ -35,7 +36,7 @@ abstract sealed class FileLocation implements FilterLocation permits NativeFile,
   }
 
   static Path pathOf(String name) {
-    if (name.isEmpty() || name.equals("-") || name.contains("://")) {
+    if (name.isEmpty() || name.equals("-") || name.contains("://") || RedisAddress.hasLogin(name)) {
       throw new IllegalArgumentException(
           "a filter is a file or redis://HOST:PORT/NAME, got '" + name + "'");
     }

@@ -37,7 +37,7 @@ public interface FilterLocation extends Closeable {
     } else if (format != null) {
       throw new IllegalArgumentException("--format is for files, and Redis holds our own filters");
     }
-    return new RedisLocation(RedisAddress.parse(name, console::variable, console::warn), console);
+    return new RedisLocation(RedisAddress.parse(name, console::variable), console);
   }
 
   /** Returns the location of one of our own filters. */
@@ -71,11 +71,9 @@ public interface FilterLocation extends Closeable {
     return OpenFilter.create(keys, plan);
   }
 
-  /** Saves a filter that has taken keys, and warns if they were too many. */
-  default void finish(OpenFilter open, Console console) throws IOException {
-    Optional<String> warning = Warnings.overCapacity(open);
-    save(open.storable());
-    warning.ifPresent(console::warn);
+  /** Returns whether the filter opened for writing shows each change at once, without a save. */
+  default boolean changesInPlace() {
+    return isShared();
   }
 
   /** Opens the filter to be merged, packed or copied, and warns if it cannot be checked. */

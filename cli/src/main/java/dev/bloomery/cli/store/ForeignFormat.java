@@ -47,6 +47,24 @@ public enum ForeignFormat implements FilterType {
     return new OpenFilter(filter, this, false);
   }
 
+  /**
+   * Like {@link #create}, with as many more bits than its own system's sizing as the rate takes.
+   */
+  public OpenFilter withCeiling(
+      long capacity, double rate, KeySpool spool, @Nullable String blockHash) {
+    Filter<byte[]> filter =
+        switch (this) {
+          case GO, GO_JSON -> GoFilter.withCeiling(Keys.BYTES, capacity, rate);
+          case GUAVA -> GuavaFilter.withCeiling(Keys.BYTES, capacity, rate);
+          case SPARK -> SparkFilter.withCeiling(Keys.BYTES, capacity, rate);
+          case SPARK_V1 -> SparkFilter.withCeilingV1(Keys.BYTES, capacity, rate);
+          case PARQUET -> ParquetFilter.withCeiling(Keys.BYTES, capacity, rate);
+          case BIP37 -> Bip37Filter.withCeiling(Keys.BYTES, capacity, rate);
+          case BIP158 -> create(capacity, rate, spool, blockHash).filter();
+        };
+    return new OpenFilter(filter, this, false);
+  }
+
   Filter<byte[]> load(Path path, @Nullable String blockHash) throws IOException {
     return switch (this) {
       case GO -> GoFilter.load(path, Keys.BYTES);

@@ -3,7 +3,9 @@ package dev.bloomery.cli.store;
 import com.dynatrace.hash4j.distinctcount.UltraLogLog;
 import dev.bloomery.AddableFilter;
 import dev.bloomery.AddableHashedFilter;
+import dev.bloomery.HashedFilter;
 import dev.bloomery.Keys;
+import dev.bloomery.RemovableHashedFilter;
 import dev.bloomery.cli.input.Batch;
 import java.io.Closeable;
 import java.io.IOException;
@@ -16,6 +18,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.apache.commons.io.IOUtils;
@@ -75,6 +78,37 @@ public final class KeySpool implements Closeable {
     }
   }
 
+  /** Returns about how many distinct keys one of our filters lacks. */
+  double countAbsent(HashedFilter<byte[]> filter) {
+    UltraLogLog absent = UltraLogLog.create(SKETCH_PRECISION);
+    blocks()
+        .map(KeySpool::hashesOf)
+        .forEachOrdered(
+            run -> {
+              boolean[] held = new boolean[run.length];
+              filter.mightContainEachHash(run, 0, run.length, held);
+              for (int i = 0; i < run.length; i++) {
+                if (!held[i]) {
+                  absent.add(run[i]);
+                }
+              }
+            });
+    return absent.getDistinctCountEstimate();
+  }
+
+  /** Removes all keys from one of our filters, and returns how many it did not hold. */
+  public long removeFrom(RemovableHashedFilter<byte[]> filter) {
+    return blocks()
+        .map(KeySpool::hashesOf)
+        .mapToLong(
+            run -> {
+              boolean[] held = new boolean[run.length];
+              filter.removeEachHash(run, 0, run.length, held);
+              return IntStream.range(0, run.length).filter(i -> !held[i]).count();
+            })
+        .sum();
+  }
+
   /** Returns the hashes of all keys, for one of our kinds. */
   public LongStream hashes() {
     return blocks().map(KeySpool::hashesOf).flatMapToLong(Arrays::stream);
@@ -106,7 +140,7 @@ public final class KeySpool implements Closeable {
       }
     } catch (IOException failure) {
       throw new IOException(
-          "cannot put keys aside in %s (%s); give -n, or set TMPDIR"
+          "cannot put keys aside in %s (%s); set TMPDIR to another folder"
               .formatted(System.getProperty("java.io.tmpdir"), failure.getMessage()),
           failure);
     }

@@ -8,6 +8,7 @@ import dev.bloomery.Keys;
 import dev.bloomery.MappedFilter;
 import dev.bloomery.NativeFilter;
 import dev.bloomery.StorableFilter;
+import dev.bloomery.Verification;
 import dev.bloomery.bloom.MappedBloomFilter;
 import dev.bloomery.cli.output.Console;
 import dev.bloomery.compressed.PackedFilter;
@@ -65,11 +66,6 @@ final class NativeFile extends FileLocation {
     }
     Keys<byte[]> keys = Keys.encoded(header.keysId());
     NativeFilter<byte[]> filter = maps ? map(access, keys) : Filters.load(path, keys);
-    // A mapping notices any change from now on, so this comes second. A writer's lookups come
-    // before its first add, which is when the library would check.
-    if (maps && !(bloom && access == Access.PEEK)) {
-      FilterFiles.verify(path);
-    }
     // A Bloom filter's variants can do the same, and telling them apart takes a planner's time.
     FilterType type = new FilterType.Native(bloom ? variant : Filters.planOf(filter).variant());
     return new OpenFilter(filter, type, header.checksumStale());
@@ -90,7 +86,11 @@ final class NativeFile extends FileLocation {
     if (access == Access.WRITE) {
       return keepInPlace(MappedBloomFilter.open(path, keys));
     }
-    MappedFilter<byte[]> mapped = Filters.map(path, keys);
+    MappedFilter<byte[]> mapped =
+        Filters.map(
+            path,
+            keys,
+            access == Access.UNVERIFIED ? Verification.HEADER_ONLY : Verification.WHOLE_FILE);
     mapping = mapped;
     return mapped;
   }
@@ -141,6 +141,11 @@ final class NativeFile extends FileLocation {
   }
 
   @Override
+  public boolean changesInPlace() {
+    return inPlace != null;
+  }
+
+  @Override
   void write(StorableFilter filter) throws IOException {
     if (draft == null) {
       lock().save(filter);
@@ -168,7 +173,6 @@ final class NativeFile extends FileLocation {
       return Optional.empty();
     }
     console.overlaps().requireNotPrintedTo(List.of(path.toString()));
-    FilterFiles.verify(path);
     return Optional.of(PackedFilter.map(path, Long.MAX_VALUE));
   }
 

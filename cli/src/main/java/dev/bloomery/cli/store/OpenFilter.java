@@ -64,6 +64,16 @@ public record OpenFilter(Filter<byte[]> filter, FilterType type, boolean uncheck
         : Filters.planOf(ours());
   }
 
+  /**
+   * Returns whether it keeps its rate past its capacity, as a timed window does except in Redis.
+   */
+  public boolean grows() {
+    return type.can(Ability.GROW)
+        || (type.can(Ability.FORGET)
+            && !(filter instanceof RedisFilter)
+            && plan().can(Ability.GROW));
+  }
+
   /** Returns the figures that only its kind has, by name. */
   public Map<String, ? extends Number> details() {
     return filter instanceof RedisFilter<byte[]> shared

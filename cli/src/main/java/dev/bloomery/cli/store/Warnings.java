@@ -4,13 +4,10 @@ import dev.bloomery.Ability;
 import dev.bloomery.Filter;
 import dev.bloomery.FilterStats;
 import dev.bloomery.Keys;
-import dev.bloomery.bloom.BloomPlan;
 import dev.bloomery.bloom.BloomView;
 import dev.bloomery.cli.keys.KeyFormat;
 import dev.bloomery.cli.output.Console;
 import dev.bloomery.cli.units.Show;
-import java.nio.LongBuffer;
-import java.util.BitSet;
 import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -20,11 +17,6 @@ public final class Warnings {
   public static final String UNCHECKED =
       "its data cannot be checked for damage, because a writer has it open or was killed;"
           + " the next add that finishes renews the checksum";
-
-  /** A sample of this size errs by 0.5% in the keys, so the margin is six standard deviations. */
-  private static final int SAMPLE_WORDS = 8192;
-
-  private static final double SAMPLE_MARGIN = 1.03;
 
   private Warnings() {}
 
@@ -39,21 +31,14 @@ public final class Warnings {
     }
     FilterStats stats = measure.get();
     int probes = probes(open.keys());
-    // A burst may have aged out of a window by now.
-    Number peak = open.type().can(Ability.FORGET) ? open.details().get("peak rate") : null;
-    double worst = peak == null ? stats.currentRate() : peak.doubleValue();
-    if (peak == null ? !stats.overCapacity() : worst <= stats.rate()) {
+    if (!stats.overCapacity()) {
       return Optional.empty();
     }
     return Optional.of(
-        "%s its capacity of %s: the false-positive rate %s %s, not %s; use a larger -n"
+        "the filter is over its capacity of %s: the false-positive rate is now %s, not %s; use a larger -n"
             .formatted(
-                open.type().can(Ability.FORGET)
-                    ? "a burst took the window over"
-                    : "the filter is over",
                 Show.count(stats.capacity(), "key"),
-                peak == null ? "is now" : "reached",
-                Show.rate(Math.min(1, worst * probes)),
+                Show.rate(Math.min(1, stats.currentRate() * probes)),
                 Show.rate(Math.min(1, stats.rate() * probes))));
   }
 
@@ -73,18 +58,7 @@ public final class Warnings {
 
   /** Hashes spread evenly, so the start of a large Bloom filter stands for all of it. */
   private static FilterStats glance(Filter<byte[]> filter) {
-    if (!(filter instanceof BloomView<byte[]> bloom)) {
-      return filter.stats();
-    }
-    BloomPlan plan = bloom.plan();
-    long[] sample = new long[(int) Math.min(plan.words(), SAMPLE_WORDS)];
-    bloom.readWords(0, LongBuffer.wrap(sample));
-    long set = BitSet.valueOf(sample).cardinality();
-    if (sample.length == plan.words()) {
-      return plan.statsAt(set);
-    }
-    FilterStats guess = plan.statsAt(Math.round((double) set / sample.length * plan.words()));
-    return guess.estimatedKeys() > SAMPLE_MARGIN * plan.capacity() ? guess : plan.statsAt(0);
+    return filter instanceof BloomView<byte[]> bloom ? bloom.sampleStats() : filter.stats();
   }
 
   public static void ifUnchecked(OpenFilter open, FilterLocation location, Console console) {

@@ -17,18 +17,23 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Runs command lines in this JVM, in a folder of their own. */
 abstract class CommandFixture {
   @TempDir Path folder;
+  @TempDir Path stateHome;
 
   final Map<String, String> environment = new HashMap<>();
+
+  @BeforeEach
+  void keepStateApart() {
+    environment.put("XDG_STATE_HOME", stateHome.toString());
+  }
 
   record Result(int exit, String out, String err) {
     /** Checks for success in silence, and returns the output. */
@@ -42,16 +47,6 @@ abstract class CommandFixture {
       assertThat(err).startsWith("bloomery: ").hasLineCount(1).contains(parts);
       assertThat(err).doesNotContain("Exception");
       assertThat(exit).isEqualTo(2);
-    }
-
-    /** Returns the lines in the file that a warning names, and deletes it. */
-    String takeUndelivered() throws IOException {
-      Matcher named = Pattern.compile("could not be printed; see (.*)").matcher(err);
-      assertThat(named.find()).as(err).isTrue();
-      Path kept = Path.of(named.group(1));
-      String lines = Files.readString(kept);
-      Files.delete(kept);
-      return lines;
     }
 
     void warnsSaying(String... parts) {

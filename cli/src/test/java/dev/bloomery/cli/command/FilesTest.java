@@ -105,7 +105,7 @@ class FilesTest extends CommandFixture {
 
   @Test
   void warnsOfTheRealRateOverCapacity() {
-    Result built = run("build -o ~/f -n 1000 -p 1%", lines(0, 3000));
+    Result built = run("build --overfill -o ~/f -n 1000 -p 1%", lines(0, 3000));
     double rate = info("~/f").get("current_rate").getAsDouble();
     built.warnsSaying("over its capacity of 1,000 keys", Show.rate(rate));
     Result checked = run("check -c ~/f", lines(10_000, 30_000));
@@ -158,11 +158,19 @@ class FilesTest extends CommandFixture {
     assertThat(file("mapped")).hasSameBinaryContentAs(file("heap"));
     assertThat(run("check ~/mapped", lines(0, 300)).ok()).isEqualTo(lines(0, 200));
     damage("mapped");
-    for (String line : List.of("check ~/mapped", "add ~/mapped", "dedupe --state ~/mapped")) {
+    for (String line :
+        List.of(
+            "check ~/mapped",
+            "check ~/mapped -k 1",
+            "info ~/mapped",
+            "copy ~/mapped ~/copy",
+            "add ~/mapped",
+            "dedupe --state ~/mapped")) {
       Result result = run(line, "1000\n");
       result.failsSaying("damaged");
       assertThat(result.out()).isEmpty();
     }
+    run("check --no-verify ~/mapped -k 1").ok();
   }
 
   @Test

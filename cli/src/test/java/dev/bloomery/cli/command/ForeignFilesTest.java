@@ -26,8 +26,35 @@ class ForeignFilesTest extends CommandFixture {
     assertThat(run("check ~/c --keys long" + flag, lines(0, 400)).ok()).isEqualTo(lines(0, 300));
     assertThat(info("~/c" + flag).get("estimated_keys").getAsLong()).isBetween(280L, 320L);
     run("check ~/c -k 1").failsSaying("not a Bloomery file", "--format");
-    run("build -o ~/fitted -p 1e-6" + flag, lines(0, 500)).ok();
-    assertThat(run("check -c ~/fitted" + flag, lines(0, 600)).ok()).isEqualTo("500\n");
+    run("build -o ~/fitted --keys text -p 1e-6" + flag, lines(0, 500)).ok();
+    assertThat(run("check -c --keys text ~/fitted" + flag, lines(0, 600)).ok()).isEqualTo("500\n");
+  }
+
+  @Test
+  void meetsTheRateUnlessACapacityAsksForTheirSizing() {
+    String flags = " --format guava --keys long";
+    run("build -p 1e-7 -o ~/ours" + flags, lines(0, 100)).ok();
+    run("build -p 1e-7 -n 100 -o ~/theirs" + flags, lines(0, 100));
+    assertThat(info("~/ours --format guava").get("current_rate").getAsDouble()).isLessThan(1.1e-7);
+    assertThat(info("~/theirs --format guava").get("current_rate").getAsDouble())
+        .isGreaterThan(1e-5);
+    assertThat(run("check -c ~/ours" + flags, lines(100, 500_000)).out()).isEqualTo("0\n");
+    assertThat(run("check -c ~/theirs" + flags, lines(100, 500_000)).out()).isNotEqualTo("0\n");
+  }
+
+  @Test
+  void asksHowNumbersAndHashesAreStored() {
+    run("build -o ~/f --format guava --keys long", lines(0, 100)).ok();
+    for (String input : new String[] {lines(0, 100), "id\n1\n-2\n", "ab".repeat(20) + "\n"}) {
+      for (String line : new String[] {"check ~/f", "check -v ~/f", "add ~/f", "build -o ~/g"}) {
+        Result result = run(line + " --format guava", input);
+        result.failsSaying("--keys long, int, hex or text");
+        assertThat(result.out()).isEmpty();
+      }
+    }
+    run("check ~/f --format guava --column 1", "id,x\n1,2\n3,4\n").failsSaying("--keys");
+    run("check ~/f --format guava -k 7").failsSaying("--keys");
+    run("build -o ~/words --format guava", "1\nword\n3\n").ok();
   }
 
   @Test

@@ -2,19 +2,24 @@ package dev.bloomery.cli.command;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.bloomery.file.FilterFiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.HashSet;
 import java.util.Random;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
-/** Kills writers at random moments. The filter must stay usable and lose nothing. */
+/**
+ * Kills writers while they save, and at random moments. The filter must stay usable and lose
+ * nothing.
+ */
 class KillTest extends ProcessFixture {
-  private static final int KEYS = 400_000;
+  private static final int KEYS = 100_000;
   private static final String OLD_KEYS = lines(-1000, 0);
 
   enum Victim {
@@ -34,35 +39,55 @@ class KillTest extends ProcessFixture {
   }
 
   @ParameterizedTest
-  @EnumSource(names = {"BUILD", "MAPPED_ADD", "DEDUPE"})
-  void survivesAFewKills(Victim victim) throws Exception {
-    killRepeatedly(victim, 1);
+  @EnumSource
+  void survivesAKillWhileItWritesTheFilter(Victim victim) throws Exception {
+    writeInputs(victim);
+    for (int attempt = 0; attempt < 20; attempt++) {
+      Process child = startAtWork(victim);
+      while (child.isAlive() && !isHalfWritten(victim)) {
+        LockSupport.parkNanos(100_000);
+      }
+      child.destroyForcibly().waitFor();
+      boolean hit = isHalfWritten(victim);
+      checkAftermath(victim);
+      if (hit) {
+        return;
+      }
+    }
+    throw new AssertionError("every save ended before the kill");
+  }
+
+  /** A save writes a temporary file, and a change in place marks the checksum stale. */
+  private boolean isHalfWritten(Victim victim) throws IOException {
+    return victim.mapped
+        ? FilterFiles.readHeader(file("f")).checksumStale()
+        : file(".f.saving").toFile().length() > 0;
   }
 
   @Tag("slow")
   @ParameterizedTest
   @EnumSource
   void survivesManyKills(Victim victim) throws Exception {
-    killRepeatedly(victim, 40);
-  }
-
-  private void killRepeatedly(Victim victim, int rounds) throws Exception {
-    if (victim.mapped) {
-      mapEveryFilter();
-    }
-    Files.writeString(file("old"), OLD_KEYS);
-    Files.writeString(file("new"), lines(0, KEYS));
+    writeInputs(victim);
     Process undisturbed = startAtWork(victim);
     long start = System.nanoTime();
     finish(undisturbed).ok();
     long working = System.nanoTime() - start;
     Random random = new Random(victim.name().hashCode());
-    for (int round = 0; round < rounds; round++) {
+    for (int round = 0; round < 40; round++) {
       Process child = startAtWork(victim);
       TimeUnit.NANOSECONDS.sleep((long) (random.nextDouble() * working));
       child.destroyForcibly().waitFor();
       checkAftermath(victim);
     }
+  }
+
+  private void writeInputs(Victim victim) throws IOException {
+    if (victim.mapped) {
+      mapEveryFilter();
+    }
+    Files.writeString(file("old"), OLD_KEYS);
+    Files.writeString(file("new"), lines(0, KEYS));
   }
 
   /** Returns once the child has the lock, so that no kill is spent on a JVM's start. */

@@ -100,6 +100,34 @@ class OutputsTest extends CommandFixture {
   }
 
   @Test
+  void noOutputReplacesAFilter() throws IOException {
+    write("in", "a\n");
+    Files.createDirectory(file("out"));
+    run("build -o ~/out/in ~/in").ok();
+    run("dedupe ~/in --others ~/out/in").failsSaying("is a filter");
+    run("dedupe ~/in --output-dir ~/out").failsSaying("is a filter");
+    run("verify ~/out/in").ok();
+  }
+
+  @Test
+  void aRunThatFailsAtOnceLeavesTheOldFiles() throws IOException {
+    run("build -o ~/f", "a\n").ok();
+    Files.createDirectory(file("out"));
+    write("out/in", "old\n");
+    write("rest", "old\n");
+    for (String table : new String[] {"x,y\n1,2\n", "k,y\n\"open,2\n"}) {
+      write("in", table);
+      for (String command : new String[] {"check ~/f", "dedupe"}) {
+        assertThat(run(command + " ~/in --column k --others ~/rest --output-dir ~/out").exit())
+            .isEqualTo(2);
+      }
+    }
+    assertThat(read("rest") + read("out/in")).isEqualTo("old\nold\n");
+    run("dedupe --others ~/rest").ok();
+    assertThat(read("rest")).isEmpty();
+  }
+
+  @Test
   void aStateKeepsTheLinesThatAnEarlierRunWrote() throws IOException {
     write("in", "a\n");
     run("dedupe ~/in --state ~/s --output-dir ~/out").ok();

@@ -9,7 +9,6 @@ import java.lang.ProcessBuilder.Redirect;
 import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.List;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -36,6 +35,17 @@ class ProcessTest extends ProcessFixture {
   }
 
   @Test
+  void aMappedStateKeepsTheLinesThatALeavingReaderMayHaveMissed() throws Exception {
+    mapEveryFilter();
+    Files.writeString(file("in"), lines(0, 100_000));
+    Process child = start(prepare("dedupe -n 100k --state ~/s ~/in"));
+    child.getInputStream().readNBytes(200_000);
+    child.getInputStream().close();
+    finish(child).ok();
+    assertThat(run("dedupe --state ~/s ~/in").ok()).isEqualTo(lines(0, 100_000));
+  }
+
+  @Test
   void savesWhatItPrintedWhenStoppedBehindASlowReader() throws Exception {
     Files.writeString(file("in"), longLines(50_000));
     Result stopped = stopWhenStuck(start(prepare("dedupe --state ~/s ~/in")));
@@ -45,7 +55,6 @@ class ProcessTest extends ProcessFixture {
     assertThat(stopped.out() + run("dedupe --state ~/s ~/in").ok()).isEqualTo(longLines(50_000));
   }
 
-  @Tag("slow")
   @Test
   void savesWhatItPrintedWhenItOutgrowsTheHeap() throws Exception {
     run("build -o ~/s --kind scalable -n 1500k -p 1e-11").ok();
@@ -130,7 +139,6 @@ class ProcessTest extends ProcessFixture {
     assertThat(run("check -c ~/f ~/in0 ~/in1 ~/in2").ok()).isEqualTo("600000\n");
   }
 
-  @Tag("slow")
   @Test
   void handlesMoreThanItsHeapHolds() throws Exception {
     Files.writeString(file("in"), lines(0, 1_000_000));

@@ -25,17 +25,27 @@ class SmallHeapTest extends ProcessFixture {
     }
   }
 
+  @ParameterizedTest
+  @CsvSource({"counting, 1200k", "d-left, 5M", "cuckoo, 6M", "fuse, 6M", "ribbon, 6500k"})
+  void checksAnyKindThatIsLargerThanTheHeap(String kind, String capacity) throws Exception {
+    checkInSmallHeap(kind, capacity, 20);
+  }
+
   @Tag("slow")
   @ParameterizedTest
   @CsvSource({"counting, 9M", "d-left, 40M", "cuckoo, 48M", "fuse, 48M", "ribbon, 52M"})
   void checksAnyKindOf200Megabytes(String kind, String capacity) throws Exception {
+    checkInSmallHeap(kind, capacity, 48);
+  }
+
+  private void checkInSmallHeap(String kind, String capacity, int heapMebibytes) throws Exception {
     FilterPlan plan = FilterPlan.of(FilterVariant.named(kind), Parse.count(capacity), 1e-9);
     long members = plan.can(Ability.ADD) ? 1000 : plan.capacity();
     Filters.buildFromHashes(Keys.LONG, plan, LongStream.range(0, members).map(Keys.LONG::hash))
         .save(file("f"));
-    assertThat(Files.size(file("f"))).isGreaterThan(190_000_000);
+    assertThat(Files.size(file("f"))).isGreaterThan(heapMebibytes << 20);
     Files.writeString(file("in"), lines(-1000, 1000));
-    inSmallHeap("-Xmx48m", "check ~/f ~/in");
+    inSmallHeap("-Xmx" + heapMebibytes + "m", "check ~/f ~/in");
     assertThat(file("out")).hasContent(lines(0, 1000));
   }
 
@@ -66,26 +76,24 @@ class SmallHeapTest extends ProcessFixture {
     assertThat(run("check ~/f", "a\nb\n").ok()).isEqualTo("a\n");
   }
 
-  @Tag("slow")
   @Test
   void buildsARibbonFromMoreHashesThanTheHeapHolds() throws Exception {
-    Files.writeString(file("in"), lines(0, 20_000_000));
+    Files.writeString(file("in"), lines(0, 1_000_000).repeat(13));
     inSmallHeap("-Xmx96m", "build --kind ribbon -o ~/spilled ~/in");
     run("build --kind ribbon -o ~/f ~/in").ok();
     assertThat(Files.mismatch(file("spilled"), file("f"))).isEqualTo(-1);
-    assertThat(run("check -c ~/spilled ~/in").ok()).isEqualTo("20000000\n");
+    assertThat(run("check -c ~/spilled ~/in").ok()).isEqualTo("13000000\n");
   }
 
-  @Tag("slow")
   @Test
-  void movesBloomFiltersOf200MegabytesBetweenAllHomes() throws Exception {
-    run("build -o ~/a -n 36M", lines(0, 1000)).ok();
-    run("build -o ~/b -n 36M", lines(1000, 2000)).ok();
-    run("build -o ~/both -n 36M", lines(0, 2000)).ok();
+  void movesBloomFiltersLargerThanTheHeapBetweenAllHomes() throws Exception {
+    run("build -o ~/a -n 7M", lines(0, 1000)).ok();
+    run("build -o ~/b -n 7M", lines(1000, 2000)).ok();
+    run("build -o ~/both -n 7M", lines(0, 2000)).ok();
     try (RedisServer server = RedisServer.start()) {
       String url = "redis://" + RedisServer.HOST + ":" + server.port() + "/";
       inSmallHeap(
-          "-Xmx48m",
+          "-Xmx32m",
           "copy ~/a " + url + "a",
           "merge -o ~/merged ~/b " + url + "a",
           "pack ~/merged -o ~/delta --since " + url + "a",

@@ -1,0 +1,283 @@
+package dev.bloomery.cli.dedupe;
+
+import dev.bloomery.Ability;
+import dev.bloomery.AddableHashedFilter;
+import dev.bloomery.FilterFullException;
+import dev.bloomery.cli.dedupe.Journal.Entry;
+import dev.bloomery.cli.input.Batch;
+import dev.bloomery.cli.output.Console;
+import dev.bloomery.cli.output.Output;
+import dev.bloomery.cli.output.Selection;
+import dev.bloomery.cli.store.FilterLocation;
+import dev.bloomery.cli.store.OpenFilter;
+import dev.bloomery.cli.store.StateFolder;
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Passes batches through a {@code --state}, so that each line that it counts as seen has either got
+ * out or is in the {@link Journal}. One thread at a time may use it.
+ *
+ * <p>A state file is asked first, and takes only the lines that then got out. A shared state must
+ * take them first, so that one host prints each, and so must a window, where each line changes the
+ * answer for the next.
+ */
+final class StoredState implements Closeable {
+  private static final byte[] NO_LINES = {};
+
+  private final OpenFilter open;
+  private final FilterLocation location;
+  private final Selection out;
+  private final Console console;
+  private final Journal journal;
+  private final @Nullable Headroom headroom;
+  private final RecentLines recent = new RecentLines();
+
+  /** Whether the lines that must not be lost go to a reader that can leave. */
+  private final boolean piped;
+
+  private boolean recovered;
+  private boolean unsaved = true;
+
+  /** Whether the filter may hold lines that are neither out nor in the journal. */
+  private boolean unsafeToSave;
+
+  private boolean readerGone;
+
+  StoredState(OpenFilter open, FilterLocation location, Selection out, Console console)
+      throws IOException {
+    this.open = open;
+    this.location = location;
+    this.out = out;
+    this.console = console;
+    boolean owed = Delivery.owedAnswer(out);
+    this.journal = new Journal(journalStem(location, owed ? ".new" : ".repeats", console));
+    this.headroom =
+        open.type().can(Ability.PACK) ? new Headroom(open.bloom(), location.isShared()) : null;
+    this.piped = out.isPiped(owed);
+  }
+
+  /** A file's journal lies beside it, and a server's in this host's state folder. */
+  private static Path journalStem(FilterLocation location, String suffix, Console console)
+      throws IOException {
+    if (!location.isShared()) {
+      return Path.of(location + suffix);
+    }
+    UUID name = UUID.nameUUIDFromBytes(location.toString().getBytes(StandardCharsets.UTF_8));
+    return StateFolder.of(console, "dedupe").resolve(name + suffix);
+  }
+
+  void pass(Batch batch) throws IOException {
+    if (batch.size() == 0) {
+      send(() -> out.write(batch, new boolean[0]));
+      return;
+    }
+    if (batch.hasText()) {
+      // Not sooner, since a table's header must come first.
+      recover();
+    }
+    if (headroom != null && headroom.isOverfull()) {
+      throw StateFullException.ofOverfullFilter(location, open.plan().capacity());
+    }
+    unsaved = true;
+    if (open.type().can(Ability.FORGET)) {
+      refreshThenPrint(batch);
+    } else if (location.isShared()) {
+      claimThenPrint(batch);
+    } else {
+      printThenAdd(batch);
+    }
+  }
+
+  /** Delivers what earlier runs have left, unless that is done. */
+  void recover() throws IOException {
+    if (recovered) {
+      return;
+    }
+    recovered = true;
+    Entry left = journal.adopt();
+    if (left.lines().length == 0) {
+      return;
+    }
+    long[] hashes = left.hashes();
+    if (hashes.length > 0 && open.filter() instanceof AddableHashedFilter<byte[]> filter) {
+      try {
+        int unused =
+            addWithinRate(
+                hashes.length, (from, to) -> filter.addEachHash(hashes, from, to, new boolean[to]));
+      } catch (FilterFullException full) {
+        // The lines are owed all the same, and the next new one stops the run.
+      }
+    }
+    send(() -> out.writeLines(left.lines(), Delivery.owedAnswer(out)));
+    if (piped) {
+      recent.add(left.lines());
+      recent.markStored();
+    }
+    journal.clear();
+  }
+
+  private void printThenAdd(Batch batch) throws IOException {
+    NewKeys keys = new NewKeys(batch, open);
+    int room = headroom == null ? keys.count() : headroom.take(keys.count());
+    String stop = room < keys.count() ? batch.cutAtKey(keys.indexOf(room)) : null;
+    Delivery delivery = new Delivery(batch, keys.byRow(), out);
+    try (Closeable record = () -> keys.addRows(readerGone ? 0 : delivery.reached())) {
+      deliver(delivery, false);
+    }
+    if (stop != null) {
+      throw StateFullException.ofFilter(stop, location, open.plan().capacity());
+    }
+  }
+
+  private void claimThenPrint(Batch batch) throws IOException {
+    NewKeys keys = writeDown(batch);
+    int claimed = addWithinRate(keys.count(), keys::claim);
+    String stop = claimed < keys.count() ? batch.cutAtKey(keys.indexOf(claimed)) : null;
+    deliver(new Delivery(batch, keys.byRow(), out), true);
+    if (stop != null) {
+      throw StateFullException.ofFilter(stop, location, open.plan().capacity());
+    }
+  }
+
+  private void refreshThenPrint(Batch batch) throws IOException {
+    if (location.isShared()) {
+      NewKeys unused = writeDown(batch);
+    }
+    boolean[] isNew = new boolean[batch.keys().size()];
+    IOException full = null;
+    unsafeToSave = true;
+    try {
+      ((AddableHashedFilter<byte[]>) open.filter())
+          .addEachHash(batch.hashes(open.ours().keys()), 0, isNew.length, isNew);
+    } catch (FilterFullException refusal) {
+      String stop = batch.cutAtKey((int) refusal.accepted());
+      full =
+          location.isShared()
+              ? StateFullException.ofWindow(stop, location, open.plan().capacity())
+              : new IOException(stop + ": " + refusal.getMessage(), refusal);
+    }
+    deliver(new Delivery(batch, batch.byRow(isNew, true), out), true);
+    if (full != null) {
+      throw full;
+    }
+  }
+
+  /**
+   * Journals the rows that look new, since a claim that is cut short leaves no word of its keys.
+   */
+  private NewKeys writeDown(Batch batch) throws IOException {
+    NewKeys keys = new NewKeys(batch, open);
+    journal.write(new Entry(new Delivery(batch, keys.byRow(), out).owedFrom(0), keys.hashes()));
+    return keys;
+  }
+
+  private interface Write {
+    void run() throws IOException;
+  }
+
+  private interface RangeAdder {
+    void add(int from, int to);
+  }
+
+  /** Adds the first of so many new keys, as long as there is room, and returns their number. */
+  private int addWithinRate(int count, RangeAdder adder) {
+    int done = 0;
+    while (done < count) {
+      int room = headroom == null ? count : headroom.take(count - done);
+      if (room == 0) {
+        break;
+      }
+      adder.add(done, done + room);
+      done += room;
+    }
+    return done;
+  }
+
+  /**
+   * Writes a batch out, and journals the lines that the state holds and the user may not have got.
+   *
+   * @param taken whether the filter holds the batch already
+   */
+  private void deliver(Delivery delivery, boolean taken) throws IOException {
+    boolean stored = taken && location.isShared();
+    byte[] lines = piped || stored ? delivery.owedFrom(0) : NO_LINES;
+    if (stored) {
+      // This leaves out what other hosts were first to claim.
+      journal.write(Entry.of(lines));
+    }
+    try {
+      delivery.send();
+    } catch (Output.ReaderGoneException gone) {
+      keepUnread(stored ? lines : NO_LINES, gone);
+      throw gone;
+    } catch (IOException | RuntimeException | Error failure) {
+      if (taken) {
+        keep(delivery.owedFrom(delivery.reached()), failure);
+      }
+      throw failure;
+    }
+    unsafeToSave = false;
+    journal.clear();
+    if (piped) {
+      recent.add(lines);
+      if (location.changesInPlace()) {
+        recent.markStored();
+      }
+    }
+  }
+
+  /** Writes something other than a batch's rows. */
+  private void send(Write write) throws IOException {
+    try {
+      write.run();
+    } catch (Output.ReaderGoneException gone) {
+      readerGone = true;
+      if (journal.owing() == null) {
+        keepUnread(NO_LINES, gone);
+      }
+      throw gone;
+    }
+  }
+
+  /** A reader that has left may not have read the lines before, so no more are saved either. */
+  private void keepUnread(byte[] lines, Throwable gone) {
+    readerGone = true;
+    keep(recent.storedAnd(lines), gone);
+  }
+
+  private void keep(byte[] lines, Throwable cause) {
+    try {
+      journal.write(Entry.of(lines));
+      unsafeToSave = false;
+    } catch (IOException failure) {
+      cause.addSuppressed(failure);
+    }
+  }
+
+  /** Returns whether the output's reader has left, which ends the command quietly. */
+  boolean readerGone() {
+    return readerGone;
+  }
+
+  void save() throws IOException {
+    if (unsaved && !readerGone && !unsafeToSave) {
+      location.save(open.storable());
+      unsaved = false;
+      recent.markStored();
+    }
+  }
+
+  @Override
+  public void close() throws IOException {
+    Path owing = journal.owing();
+    if (owing != null && !readerGone) {
+      console.warn("the next run with this state prints the lines that are left in " + owing);
+    }
+    journal.close();
+  }
+}
