@@ -10,7 +10,9 @@ public final class LettuceFilters {
 
   /**
    * Returns the filters that a standalone, Sentinel or cluster connection reaches. It may have any
-   * codec, must read from primaries and flush by itself, and stays yours to close.
+   * codec, must flush by itself, and stays yours to close.
+   *
+   * @throws IllegalArgumentException if it may read from replicas
    */
   public static RedisFilters using(StatefulConnection<?, ?> connection) {
     ClientVersions.checkLettuce();

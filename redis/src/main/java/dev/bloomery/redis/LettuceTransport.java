@@ -4,12 +4,14 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import dev.bloomery.redis.Request.Wait;
 import io.lettuce.core.KeyScanCursor;
+import io.lettuce.core.ReadFrom;
 import io.lettuce.core.RedisCommandExecutionException;
 import io.lettuce.core.RedisConnectionException;
 import io.lettuce.core.api.StatefulConnection;
 import io.lettuce.core.cluster.api.StatefulRedisClusterConnection;
 import io.lettuce.core.cluster.models.partitions.RedisClusterNode.NodeFlag;
 import io.lettuce.core.codec.ByteArrayCodec;
+import io.lettuce.core.masterreplica.StatefulRedisMasterReplicaConnection;
 import io.lettuce.core.output.KeyScanOutput;
 import io.lettuce.core.protocol.AsyncCommand;
 import io.lettuce.core.protocol.Command;
@@ -39,6 +41,21 @@ final class LettuceTransport implements Transport {
       StatefulConnection<?, ?> connection, @Nullable StatefulConnection<?, ?> forWaiting) {
     this.connection = (StatefulConnection<byte[], byte[]>) Objects.requireNonNull(connection);
     this.forWaiting = (StatefulConnection<byte[], byte[]>) forWaiting;
+    requirePrimaries(connection);
+  }
+
+  /** A replica that lags would miss keys, and its counts of writes would look like a rollback. */
+  private static void requirePrimaries(StatefulConnection<?, ?> connection) {
+    ReadFrom source = null;
+    if (connection instanceof StatefulRedisClusterConnection<?, ?> cluster) {
+      source = cluster.getReadFrom();
+    } else if (connection instanceof StatefulRedisMasterReplicaConnection<?, ?> replicated) {
+      source = replicated.getReadFrom();
+    }
+    if (source != null && !ReadFrom.UPSTREAM.getClass().isInstance(source)) {
+      throw new IllegalArgumentException(
+          "this connection may read from replicas, which can lack keys; give one with ReadFrom.UPSTREAM");
+    }
   }
 
   @Override

@@ -5,6 +5,7 @@ import static dev.bloomery.testing.Samples.count;
 import static dev.bloomery.testing.Samples.hits;
 import static dev.bloomery.testing.Samples.keys;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.bloomery.Keys;
 import dev.bloomery.bloom.BloomFilter;
@@ -15,6 +16,9 @@ import dev.bloomery.redis.Client.Link;
 import dev.bloomery.redis.testing.RedisCluster;
 import dev.bloomery.redis.testing.RedisServer;
 import dev.bloomery.testing.Threads;
+import io.lettuce.core.ReadFrom;
+import io.lettuce.core.RedisURI;
+import io.lettuce.core.cluster.RedisClusterClient;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -64,6 +68,18 @@ class ClusterTest {
       }
     }
     return keys;
+  }
+
+  @Test
+  void refusesAConnectionThatReadsFromReplicas() {
+    RedisURI node = RedisURI.create(RedisServer.HOST, cluster.port());
+    try (RedisClusterClient client = RedisClusterClient.create(Client.THREADS, node);
+        var connection = client.connect()) {
+      connection.setReadFrom(ReadFrom.UPSTREAM);
+      assertThat(LettuceFilters.using(connection).exists("f")).isFalse();
+      connection.setReadFrom(ReadFrom.REPLICA_PREFERRED);
+      assertThatThrownBy(() -> LettuceFilters.using(connection)).hasMessageContaining("replicas");
+    }
   }
 
   @AfterEach
