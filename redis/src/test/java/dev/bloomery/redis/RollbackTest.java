@@ -166,7 +166,8 @@ class RollbackTest extends OnOneServer {
     try (RedisServer mortal = RedisServer.start();
         Client.Link own = client.standalone(mortal.port())) {
       RedisBloomFilter<String> filter = own.filters().create("f", Keys.STRING, SMALL);
-      LookupGuard<String> writer = LookupGuard.over(filter.generations(Duration.ZERO)).trustFilter();
+      LookupGuard<String> writer =
+          LookupGuard.over(filter.generations(Duration.ZERO)).trustFilter();
       writer.rebuild(database::forEach);
       try (Jedis saver = mortal.connect()) {
         saver.save();
@@ -177,7 +178,8 @@ class RollbackTest extends OnOneServer {
 
       writer.write("later", () -> database.add("later"));
       LookupGuard<String> newcomer =
-          LookupGuard.over(own.filters().open("f", Keys.STRING).generations(Duration.ZERO)).trustFilter();
+          LookupGuard.over(own.filters().open("f", Keys.STRING).generations(Duration.ZERO))
+              .trustFilter();
       assertThat(newcomer.<String, Exception>lookup("lost", key -> key)).isNotNull();
       assertThat(newcomer.stats().notLoaded()).isOne();
 
