@@ -102,7 +102,7 @@ class RedisKindsTest extends CommandFixture {
       Runnable crash =
           () -> {
             try (RedisClient client = RedisClient.create(RedisServer.HOST, own.port())) {
-              Filter<String> filter = JedisFilters.using(client).open("f", Keys.STRING);
+              Filter<String> filter = JedisFilters.using(client).openAny("f", Keys.STRING);
               Await.until("the key is added", () -> filter.mightContain("lost"));
             }
             own.kill();

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.net.URLDecoder;
 import java.util.Optional;
-import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -54,12 +53,6 @@ public record RedisAddress(
         : message
             .replaceAll("(?s)(\\w\\w:/+).*@", "$1")
             .replaceAll("(?<![^\\s'])[^\\s':]*:\\S*@", "");
-  }
-
-  /** Reads a URL. */
-  public static RedisAddress parse(
-      String url, Function<String, Optional<String>> environment, Consumer<String> unused) {
-    return parse(url, environment);
   }
 
   /** Reads a URL, and takes the credentials that it lacks from the environment. */
