@@ -6,7 +6,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import dev.bloomery.cli.input.InputOptions;
-import dev.bloomery.cli.input.Use;
+import dev.bloomery.cli.input.pipeline.Use;
 import dev.bloomery.cli.input.source.InputException;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;

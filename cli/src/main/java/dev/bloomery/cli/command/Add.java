@@ -4,7 +4,7 @@ import dev.bloomery.Ability;
 import dev.bloomery.AddableFilter;
 import dev.bloomery.FilterFullException;
 import dev.bloomery.cli.input.Input;
-import dev.bloomery.cli.input.Use;
+import dev.bloomery.cli.input.pipeline.Use;
 import dev.bloomery.cli.keys.KeyFormat;
 import dev.bloomery.cli.option.OverfillOption;
 import dev.bloomery.cli.output.Console;

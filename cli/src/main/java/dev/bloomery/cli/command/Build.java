@@ -3,7 +3,7 @@ package dev.bloomery.cli.command;
 import dev.bloomery.Ability;
 import dev.bloomery.Keys;
 import dev.bloomery.cli.input.Input;
-import dev.bloomery.cli.input.Use;
+import dev.bloomery.cli.input.pipeline.Use;
 import dev.bloomery.cli.keys.KeyFormat;
 import dev.bloomery.cli.option.BudgetOptions;
 import dev.bloomery.cli.option.FormatOptions;

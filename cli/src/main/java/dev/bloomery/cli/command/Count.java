@@ -2,9 +2,9 @@ package dev.bloomery.cli.command;
 
 import dev.bloomery.Ability;
 import dev.bloomery.CountView;
-import dev.bloomery.cli.input.Batch;
 import dev.bloomery.cli.input.Input;
-import dev.bloomery.cli.input.Use;
+import dev.bloomery.cli.input.pipeline.Batch;
+import dev.bloomery.cli.input.pipeline.Use;
 import dev.bloomery.cli.output.Console;
 import dev.bloomery.cli.store.Access;
 import dev.bloomery.cli.store.FilterLocation;

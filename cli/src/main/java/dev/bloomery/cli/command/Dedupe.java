@@ -7,7 +7,7 @@ import dev.bloomery.Keys;
 import dev.bloomery.cli.dedupe.DedupeRun;
 import dev.bloomery.cli.input.ExactDedupe;
 import dev.bloomery.cli.input.Input;
-import dev.bloomery.cli.input.Use;
+import dev.bloomery.cli.input.pipeline.Use;
 import dev.bloomery.cli.keys.KeyFormat;
 import dev.bloomery.cli.option.KeyOptions;
 import dev.bloomery.cli.option.KindOption;

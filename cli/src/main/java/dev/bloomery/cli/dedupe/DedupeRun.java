@@ -1,10 +1,10 @@
 package dev.bloomery.cli.dedupe;
 
 import dev.bloomery.AddableFilter;
-import dev.bloomery.cli.input.Background;
-import dev.bloomery.cli.input.Batch;
 import dev.bloomery.cli.input.Input;
-import dev.bloomery.cli.input.Use;
+import dev.bloomery.cli.input.pipeline.Background;
+import dev.bloomery.cli.input.pipeline.Batch;
+import dev.bloomery.cli.input.pipeline.Use;
 import dev.bloomery.cli.keys.KeyFormat;
 import dev.bloomery.cli.output.Console;
 import dev.bloomery.cli.output.Selection;

@@ -1,6 +1,6 @@
 package dev.bloomery.cli.dedupe;
 
-import dev.bloomery.cli.input.Batch;
+import dev.bloomery.cli.input.pipeline.Batch;
 import dev.bloomery.cli.output.Output;
 import dev.bloomery.cli.output.Selection;
 import java.io.ByteArrayOutputStream;

@@ -2,7 +2,7 @@ package dev.bloomery.cli.dedupe;
 
 import dev.bloomery.AddableFilter;
 import dev.bloomery.AddableHashedFilter;
-import dev.bloomery.cli.input.Batch;
+import dev.bloomery.cli.input.pipeline.Batch;
 import dev.bloomery.cli.store.OpenFilter;
 import java.util.Arrays;
 

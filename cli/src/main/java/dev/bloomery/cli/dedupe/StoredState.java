@@ -4,7 +4,7 @@ import dev.bloomery.Ability;
 import dev.bloomery.AddableHashedFilter;
 import dev.bloomery.FilterFullException;
 import dev.bloomery.cli.dedupe.Journal.Entry;
-import dev.bloomery.cli.input.Batch;
+import dev.bloomery.cli.input.pipeline.Batch;
 import dev.bloomery.cli.output.Console;
 import dev.bloomery.cli.output.Output;
 import dev.bloomery.cli.output.Selection;

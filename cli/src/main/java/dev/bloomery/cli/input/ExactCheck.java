@@ -3,6 +3,10 @@ package dev.bloomery.cli.input;
 import dev.bloomery.Filter;
 import dev.bloomery.HashedFilter;
 import dev.bloomery.Keys;
+import dev.bloomery.cli.input.pipeline.Batch;
+import dev.bloomery.cli.input.pipeline.Destination;
+import dev.bloomery.cli.input.pipeline.ProblemCount;
+import dev.bloomery.cli.input.pipeline.Use;
 import dev.bloomery.cli.input.source.InputException;
 import dev.bloomery.cli.keys.KeyFormat;
 import java.io.IOException;
@@ -21,7 +25,7 @@ final class ExactCheck {
   private final Keys<byte[]> hashing;
   private final KeyTable candidates = new KeyTable();
   private final BitSet listed = new BitSet();
-  private final Tally strangers = new Tally();
+  private final ProblemCount strangers = new ProblemCount();
   private int[] numbers = {};
   private long entries;
 

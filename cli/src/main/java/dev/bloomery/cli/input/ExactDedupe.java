@@ -1,6 +1,9 @@
 package dev.bloomery.cli.input;
 
 import dev.bloomery.AddableHashedFilter;
+import dev.bloomery.cli.input.pipeline.Batch;
+import dev.bloomery.cli.input.pipeline.Destination;
+import dev.bloomery.cli.input.pipeline.Use;
 import dev.bloomery.cli.input.source.InputException;
 import dev.bloomery.cli.input.source.Sources;
 import dev.bloomery.cli.keys.KeyFormat;

@@ -3,10 +3,18 @@ package dev.bloomery.cli.input;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.bloomery.Filter;
+import dev.bloomery.cli.input.pipeline.BadRecordException;
+import dev.bloomery.cli.input.pipeline.Batch;
+import dev.bloomery.cli.input.pipeline.BatchBuilder;
+import dev.bloomery.cli.input.pipeline.ByteSearch;
+import dev.bloomery.cli.input.pipeline.Destination;
+import dev.bloomery.cli.input.pipeline.Pipeline;
+import dev.bloomery.cli.input.pipeline.Use;
 import dev.bloomery.cli.input.source.InputException;
 import dev.bloomery.cli.input.source.Lookahead;
 import dev.bloomery.cli.input.source.Source;
 import dev.bloomery.cli.input.source.Sources;
+import dev.bloomery.cli.input.table.CellReader;
 import dev.bloomery.cli.keys.KeyFormat;
 import dev.bloomery.cli.keys.NumberLikeKeys;
 import dev.bloomery.cli.keys.Quote;
@@ -29,7 +37,7 @@ public final class Input {
 
   private final List<String> arguments;
   private final List<String> names;
-  private final Settings settings;
+  private final InputSettings settings;
   private final InputStream stdin;
   private final Consumer<String> warnings;
 
@@ -42,7 +50,7 @@ public final class Input {
   Input(
       List<String> arguments,
       List<String> names,
-      Settings settings,
+      InputSettings settings,
       InputStream stdin,
       Consumer<String> warnings) {
     this.arguments = arguments;
@@ -152,7 +160,7 @@ public final class Input {
   }
 
   private void read(Source source, Pipeline pipeline) throws IOException {
-    new IdleOptions(settings, warnings).report(source);
+    new IgnoredOptions(settings, warnings).report(source);
     pipeline.open(source.origin());
     settings.syntax(source.text(), warnings).read(source, pipeline);
     pipeline.findings().endFile(source.origin());
@@ -163,7 +171,7 @@ public final class Input {
     byte[] value = argument.getBytes(UTF_8);
     byte[] row = Arrays.copyOf(value, value.length + Lookahead.SLACK);
     row[value.length] = '\n';
-    Batcher rows = pipeline.start(row);
+    BatchBuilder rows = pipeline.start(row);
     try {
       if (pipeline.format().width() == 1) {
         rows.value(0, row, 0, value.length);
@@ -178,10 +186,11 @@ public final class Input {
     pipeline.deliver(rows, 0);
   }
 
-  private void giveCells(String argument, byte[] row, int length, KeyFormat format, Batcher rows)
+  private void giveCells(
+      String argument, byte[] row, int length, KeyFormat format, BatchBuilder rows)
       throws BadRecordException {
     char delimiter = Objects.requireNonNullElse(settings.table().delimiter(), ',');
-    Cells cells = new Cells(settings.table().dialect(delimiter), format.width());
+    CellReader cells = new CellReader(settings.table().dialect(delimiter), format.width());
     if (cells.read(row, 0, length) < 0 || cells.width() != format.width()) {
       throw new IllegalArgumentException(
           "the filter's keys (%s) need -k with %s values separated by '%s', got %s"
@@ -194,7 +203,7 @@ public final class Input {
     try (InputStream in = new FileInputStream(name)) {
       byte[] head = in.readNBytes(GUESS_BYTES);
       byte end = (byte) (settings.nul() ? 0 : '\n');
-      return Bytes.findAll(head, 0, head.length, end, new int[head.length + 1])
+      return ByteSearch.findAll(head, 0, head.length, end, new int[head.length + 1])
           / (head.length + 1.0);
     }
   }
@@ -208,10 +217,10 @@ public final class Input {
     return list;
   }
 
-  private void tellIdleOptions(KeyFormat format, Use use, @Nullable Settings list) {
+  private void tellIdleOptions(KeyFormat format, Use use, @Nullable InputSettings list) {
     if (!told) {
       told = true;
-      new IdleOptions(settings, warnings).report(format, use, !names.isEmpty(), list);
+      new IgnoredOptions(settings, warnings).report(format, use, !names.isEmpty(), list);
     }
   }
 

@@ -2,7 +2,10 @@ package dev.bloomery.cli.input;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.bloomery.cli.input.pipeline.Use;
 import dev.bloomery.cli.input.source.Sources;
+import dev.bloomery.cli.input.table.TableLayout;
+import dev.bloomery.cli.input.table.TableSettings;
 import dev.bloomery.cli.keys.KeyFormat;
 import dev.bloomery.cli.keys.Quote;
 import java.io.InputStream;
@@ -127,7 +130,7 @@ public final class InputOptions {
         warnings);
   }
 
-  private Settings settings() {
+  private InputSettings settings() {
     if ((columns.isEmpty() ? 0 : 1) + (fields.isEmpty() ? 0 : 1) + (match == null ? 0 : 1) > 1) {
       throw new IllegalArgumentException("give only one of --column, --field and --match");
     } else if (nul && !columns.isEmpty()) {
@@ -136,7 +139,7 @@ public final class InputOptions {
     } else if (fields.contains("")) {
       throw new IllegalArgumentException("--field must be a name, or . for the whole record");
     }
-    return new Settings(table(), fields, pattern(), nul, charset(), skipInvalid, false);
+    return new InputSettings(table(), fields, pattern(), nul, charset(), skipInvalid, false);
   }
 
   private @Nullable Pattern pattern() {

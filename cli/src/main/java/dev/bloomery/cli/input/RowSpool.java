@@ -4,6 +4,9 @@ import static java.nio.file.StandardOpenOption.DELETE_ON_CLOSE;
 import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
 
+import dev.bloomery.cli.input.pipeline.Batch;
+import dev.bloomery.cli.input.pipeline.Destination;
+import dev.bloomery.cli.input.pipeline.Pipeline;
 import dev.bloomery.cli.input.source.Origin;
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;

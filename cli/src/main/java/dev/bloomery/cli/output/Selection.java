@@ -1,7 +1,7 @@
 package dev.bloomery.cli.output;
 
-import dev.bloomery.cli.input.Batch;
-import dev.bloomery.cli.input.Destination;
+import dev.bloomery.cli.input.pipeline.Batch;
+import dev.bloomery.cli.input.pipeline.Destination;
 import dev.bloomery.cli.input.source.Compression;
 import dev.bloomery.cli.input.source.Origin;
 import java.io.Closeable;

@@ -1,6 +1,6 @@
 package dev.bloomery.cli.output;
 
-import dev.bloomery.cli.input.Background;
+import dev.bloomery.cli.input.pipeline.Background;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.Arrays;

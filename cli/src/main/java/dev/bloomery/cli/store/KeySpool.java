@@ -6,7 +6,7 @@ import dev.bloomery.AddableHashedFilter;
 import dev.bloomery.HashedFilter;
 import dev.bloomery.Keys;
 import dev.bloomery.RemovableHashedFilter;
-import dev.bloomery.cli.input.Batch;
+import dev.bloomery.cli.input.pipeline.Batch;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.UncheckedIOException;

@@ -3,7 +3,7 @@ package dev.bloomery.cli.store;
 import dev.bloomery.Ability;
 import dev.bloomery.Keys;
 import dev.bloomery.StorableFilter;
-import dev.bloomery.cli.input.Batch;
+import dev.bloomery.cli.input.pipeline.Batch;
 import dev.bloomery.filters.FilterBuilder;
 import dev.bloomery.filters.FilterPlan;
 import dev.bloomery.filters.FilterVariant;

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.bloomery.bloom.BloomFilter;
+import dev.bloomery.cli.input.pipeline.Use;
 import dev.bloomery.testing.Prerequisites;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.bloomery.Filter;
 import dev.bloomery.bloom.BloomFilter;
+import dev.bloomery.cli.input.pipeline.Use;
 import dev.bloomery.cli.input.source.Compression;
 import dev.bloomery.cli.keys.KeyFormat;
 import dev.bloomery.cli.output.Output;
@@ -26,8 +27,8 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** Reads input as the commands do, given their arguments and standard input. */
-final class Reading {
-  @Mixin final InputOptions options = new InputOptions();
+public final class Reading {
+  @Mixin public final InputOptions options = new InputOptions();
   @Mixin final ExactOptions exact = new ExactOptions();
   @Parameters List<String> files = new ArrayList<>();
 
@@ -37,35 +38,35 @@ final class Reading {
   @Option(names = "-v")
   boolean invert;
 
-  final List<String> warnings = new ArrayList<>();
-  final ByteArrayOutputStream out = new ByteArrayOutputStream();
+  public final List<String> warnings = new ArrayList<>();
+  public final ByteArrayOutputStream out = new ByteArrayOutputStream();
   private InputStream stdin = InputStream.nullInputStream();
   long selected;
 
-  static Reading with(Object... args) {
+  public static Reading with(Object... args) {
     return CommandLine.populateCommand(
         new Reading(), Arrays.stream(args).map(Object::toString).toArray(String[]::new));
   }
 
-  Reading of(String text) {
+  public Reading of(String text) {
     return of(text.getBytes(UTF_8));
   }
 
-  Reading of(byte[] bytes) {
+  public Reading of(byte[] bytes) {
     return of(new ByteArrayInputStream(bytes));
   }
 
-  Reading of(InputStream stream) {
+  public Reading of(InputStream stream) {
     stdin = stream;
     return this;
   }
 
-  Input input() {
+  public Input input() {
     return options.keysAndFiles(arguments, files, stdin, warnings::add);
   }
 
   /** Returns the keys that a list stores, as text. */
-  List<String> keys() throws IOException {
+  public List<String> keys() throws IOException {
     List<String> keys = new ArrayList<>();
     input()
         .read(
@@ -75,11 +76,11 @@ final class Reading {
     return keys;
   }
 
-  BloomFilter<byte[]> build() throws IOException {
+  public BloomFilter<byte[]> build() throws IOException {
     return build(1000, 1e-9);
   }
 
-  BloomFilter<byte[]> build(long capacity, double rate) throws IOException {
+  public BloomFilter<byte[]> build(long capacity, double rate) throws IOException {
     KeyFormat format = options.newFormat(Use.LIST);
     BloomFilter<byte[]> filter =
         BloomFilter.create(format.keys(), capacity, format.filterRate(rate));
@@ -87,7 +88,7 @@ final class Reading {
     return filter;
   }
 
-  String check(BloomFilter<?> filter) throws IOException {
+  public String check(BloomFilter<?> filter) throws IOException {
     @SuppressWarnings("unchecked") // A hashed filter is asked by hash, whatever its type of key.
     Filter<byte[]> encoded = (Filter<byte[]>) filter;
     KeyFormat format = options.storedFormat(filter.keys().id());
@@ -98,7 +99,7 @@ final class Reading {
     return out.toString(UTF_8);
   }
 
-  String dedupe() throws IOException {
+  public String dedupe() throws IOException {
     KeyFormat format = options.newFormat(Use.DEDUPE);
     BloomFilter<byte[]> seen = BloomFilter.create(format.keys(), 100_000, 1e-9);
     input().read(format, Use.DEDUPE, batch -> batch.write(batch.addTo(seen), true, out));
@@ -127,7 +128,7 @@ final class Reading {
   }
 
   /** Returns a stream that never pauses, and gives up to so many bytes a read, at random. */
-  static InputStream ragged(String text, int most) {
+  public static InputStream ragged(String text, int most) {
     Random random = new Random(most);
     return new ByteArrayInputStream(text.getBytes(UTF_8)) {
       @Override
@@ -138,7 +139,7 @@ final class Reading {
   }
 
   /** Returns a stream that gives so many bytes a read, and never says that it has more. */
-  static InputStream trickle(byte[] bytes, int step) {
+  public static InputStream trickle(byte[] bytes, int step) {
     return new ByteArrayInputStream(bytes) {
       @Override
       public synchronized int read(byte[] into, int offset, int length) {
@@ -153,7 +154,7 @@ final class Reading {
   }
 
   /** Returns a stream of some text and then one character for ever. */
-  static InputStream endless(String start, char filler) {
+  public static InputStream endless(String start, char filler) {
     return new SequenceInputStream(
         new ByteArrayInputStream(start.getBytes(UTF_8)),
         new InputStream() {

@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.params.provider.EnumSource.Mode.EXCLUDE;
 
 import dev.bloomery.bloom.BloomFilter;
+import dev.bloomery.cli.input.pipeline.Use;
 import dev.bloomery.cli.input.source.Compression;
 import dev.bloomery.cli.keys.KeyFormat;
 import java.io.ByteArrayInputStream;

@@ -10,6 +10,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.bloomery.Keys;
 import dev.bloomery.bloom.BloomFilter;
+import dev.bloomery.cli.input.pipeline.Use;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

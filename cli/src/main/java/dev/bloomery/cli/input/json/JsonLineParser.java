@@ -1,0 +1,343 @@
+package dev.bloomery.cli.input.json;
+
+import dev.bloomery.cli.input.lines.LineScanner;
+import dev.bloomery.cli.input.pipeline.BadRecordException;
+import dev.bloomery.cli.input.pipeline.BatchBuilder;
+import dev.bloomery.cli.input.pipeline.ByteSearch;
+import dev.bloomery.cli.input.pipeline.Flaw;
+import java.util.HexFormat;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Checks a line against RFC 8259's grammar and finds its fields, without allocating. A library's
+ * parser makes a token of every name and value, and this one only passes over them.
+ *
+ * <p>Each method takes a position and returns the one after what it read. None needs to test for
+ * the end of the line, since a control character stands there, and no token has one.
+ */
+final class JsonLineParser implements LineScanner.Taker {
+  private static final long QUOTES = ByteSearch.spread('"');
+  private static final long BACKSLASHES = ByteSearch.spread('\\');
+  private static final String ESCAPES = "\"\\/bfnrt";
+  private static final String ESCAPED = "\"\\/\b\f\n\r\t";
+
+  /** Says where a line stops being JSON. */
+  private static final class Broken extends Exception {
+    private static final long serialVersionUID = 1;
+
+    final int position;
+    final boolean betweenTokens;
+
+    Broken(int position, boolean betweenTokens, String problem) {
+      super(problem, null, false, false);
+      this.position = position;
+      this.betweenTokens = betweenTokens;
+    }
+  }
+
+  private final FieldPath[] fields;
+  private byte[] decoded = new byte[64];
+  private byte[] text = {};
+  private int end;
+  private @Nullable BatchBuilder rows;
+  private int field;
+  private int values;
+  private boolean emptyArray;
+  private boolean escapes;
+
+  JsonLineParser(List<FieldPath> fields) {
+    this.fields = fields.toArray(FieldPath[]::new);
+  }
+
+  /** Returns whether a line is the good start of a value that goes on in the next. */
+  static boolean goesOn(byte[] text, int from, int to) {
+    JsonLineParser line = new JsonLineParser(List.of());
+    line.text = text;
+    line.end = to;
+    try {
+      line.value(line.space(from), FieldPath.OFF, 0);
+      return false;
+    } catch (Broken e) {
+      return e.betweenTokens && e.position == to;
+    } catch (BadRecordException e) {
+      throw new AssertionError("no value is taken off the path", e);
+    }
+  }
+
+  static boolean isSpace(byte b) {
+    return b == ' ' || b == '\t' || b == '\r' || b == '\n';
+  }
+
+  @Override
+  public void take(byte[] line, int from, int valueEnd, int to, BatchBuilder batcher)
+      throws BadRecordException {
+    // Storing a reference costs a collector barrier, which this test saves on nearly every line.
+    if (text != line || rows != batcher) {
+      text = line;
+      rows = batcher;
+    }
+    end = valueEnd;
+    int start = space(from);
+    if (start == end) {
+      batcher.blank(from, to);
+      return;
+    }
+    try {
+      for (field = 0; field < fields.length; field++) {
+        if (!takeField(start, batcher)) {
+          batcher.dropValues();
+          break;
+        }
+      }
+    } catch (Broken e) {
+      batcher.dropValues();
+      batcher.refuse("broken JSON at byte " + (e.position - from + 1) + ": " + e.getMessage());
+    }
+    batcher.endRow(from, to);
+  }
+
+  private boolean takeField(int start, BatchBuilder batcher) throws Broken, BadRecordException {
+    values = 0;
+    emptyArray = false;
+    int after = space(value(start, 0, 0));
+    if (after != end) {
+      throw expected(after, "the end of the line");
+    } else if (values == 0 && !emptyArray) {
+      batcher.note(Flaw.MISSING, fields[field]::describeMiss);
+    } else if (values > 1 && fields.length > 1) {
+      batcher.refuse("a key of several fields takes one value from each, and an array has more");
+      return false;
+    }
+    return values > 0;
+  }
+
+  private int value(int from, int path, int depth) throws Broken, BadRecordException {
+    byte first = text[from];
+    if (first == '{') {
+      return object(from, path, depth + 1);
+    } else if (first == '[') {
+      return array(from, path, depth + 1);
+    }
+    return scalar(from, path);
+  }
+
+  private int object(int from, int path, int depth) throws Broken, BadRecordException {
+    byte[] bytes = text;
+    int i = open(from, depth);
+    if (bytes[i] == '}') {
+      return i + 1;
+    }
+    while (true) {
+      if (bytes[i] != '"') {
+        throw expected(i, "a name in double quotes");
+      }
+      int close = string(i + 1);
+      int inner = path == FieldPath.OFF ? path : enter(path, i + 1, close);
+      i = space(close + 1);
+      if (bytes[i] != ':') {
+        throw expected(i, "a colon");
+      }
+      i = space(i + 1);
+      // The compiler inlines this call for the usual values, and cannot the recursive one.
+      i = space(bytes[i] == '{' || bytes[i] == '[' ? value(i, inner, depth) : scalar(i, inner));
+      if (bytes[i] == '}') {
+        return i + 1;
+      } else if (bytes[i] != ',') {
+        throw expected(i, "a comma or }");
+      }
+      i = space(i + 1);
+    }
+  }
+
+  private int array(int from, int path, int depth) throws Broken, BadRecordException {
+    int i = open(from, depth);
+    if (text[i] == ']') {
+      emptyArray |= path != FieldPath.OFF;
+      return i + 1;
+    }
+    while (true) {
+      i = space(value(i, path, depth));
+      if (text[i] == ']') {
+        return i + 1;
+      } else if (text[i] != ',') {
+        throw expected(i, "a comma or ]");
+      }
+      i = space(i + 1);
+    }
+  }
+
+  private int open(int from, int depth) throws Broken {
+    if (depth > JsonSyntax.MAX_DEPTH) {
+      throw new Broken(from, false, "nested deeper than the limit of " + JsonSyntax.MAX_DEPTH);
+    }
+    return space(from + 1);
+  }
+
+  private int enter(int path, int from, int to) {
+    if (!escapes) {
+      return fields[field].enter(path, text, from, to);
+    }
+    int length = decode(from, to);
+    return fields[field].enter(path, decoded, 0, length);
+  }
+
+  private int scalar(int from, int path) throws Broken, BadRecordException {
+    byte first = text[from];
+    boolean wanted = path != FieldPath.OFF && fields[field].isReached(path);
+    if (first == '"') {
+      int close = string(from + 1);
+      if (wanted && escapes) {
+        int length = decode(from + 1, close);
+        found(decoded, 0, length);
+      } else if (wanted) {
+        found(text, from + 1, close);
+      }
+      return close + 1;
+    } else if (first == 'n') {
+      return word(from, "null");
+    }
+    int after =
+        first == 't' ? word(from, "true") : first == 'f' ? word(from, "false") : number(from);
+    if (wanted) {
+      found(text, from, after);
+    }
+    return after;
+  }
+
+  private void found(byte[] bytes, int from, int to) throws BadRecordException {
+    if (rows != null && (rows.isVerbatim() || !ByteSearch.isBlank(bytes, from, to))) {
+      values++;
+      rows.value(field, bytes, from, to);
+    }
+  }
+
+  /** Returns the position of the closing quote, and notes whether {@link #escapes} came before. */
+  private int string(int from) throws Broken {
+    int i = ByteSearch.findOrControl(text, from, QUOTES, BACKSLASHES);
+    escapes = text[i] != '"';
+    return escapes ? restOfString(i) : i;
+  }
+
+  private int restOfString(int from) throws Broken {
+    int i = from;
+    while (text[i] == '\\') {
+      i = ByteSearch.findOrControl(text, escape(i), QUOTES, BACKSLASHES);
+    }
+    if (text[i] != '"') {
+      throw new Broken(
+          i, false, i == end ? "a string is not closed" : "a string has a control character");
+    }
+    return i;
+  }
+
+  private int escape(int from) throws Broken {
+    if (ESCAPES.indexOf(text[from + 1]) >= 0) {
+      return from + 2;
+    }
+    for (int i = from + 1; i < from + 6; i++) {
+      if (i == from + 1 ? text[i] != 'u' : !HexFormat.isHexDigit(text[i])) {
+        throw new Broken(from, false, "a backslash starts no escape");
+      }
+    }
+    return from + 6;
+  }
+
+  private int word(int from, String word) throws Broken {
+    for (int i = 0; i < word.length(); i++) {
+      if (text[from + i] != word.charAt(i)) {
+        throw expected(from, "a value");
+      }
+    }
+    return from + word.length();
+  }
+
+  private int number(int from) throws Broken {
+    int i = text[from] == '-' ? from + 1 : from;
+    if (i == from && !isDigit(text[i])) {
+      throw expected(from, "a value");
+    }
+    i = text[i] == '0' ? i + 1 : digits(i);
+    if (text[i] == '.') {
+      i = digits(i + 1);
+    }
+    if (text[i] == 'e' || text[i] == 'E') {
+      i = digits(text[i + 1] == '+' || text[i + 1] == '-' ? i + 2 : i + 1);
+    }
+    return i;
+  }
+
+  private int digits(int from) throws Broken {
+    int i = from;
+    while (isDigit(text[i])) {
+      i++;
+    }
+    if (i == from) {
+      throw new Broken(i, false, "expected a digit");
+    }
+    return i;
+  }
+
+  private static boolean isDigit(byte b) {
+    return b >= '0' && b <= '9';
+  }
+
+  private int space(int from) {
+    int i = from;
+    while (text[i] <= ' ' && i < end && isSpace(text[i])) {
+      i++;
+    }
+    return i;
+  }
+
+  /** Puts a checked string into {@link #decoded} as UTF-8, and returns its length. */
+  private int decode(int from, int to) {
+    if (decoded.length < to - from) {
+      decoded = new byte[to - from + (to - from) / 2];
+    }
+    int length = 0;
+    for (int i = from; i < to; ) {
+      if (text[i] != '\\') {
+        decoded[length++] = text[i++];
+      } else if (text[i + 1] != 'u') {
+        decoded[length++] = (byte) ESCAPED.charAt(ESCAPES.indexOf(text[i + 1]));
+        i += 2;
+      } else {
+        char unit = unitAt(i);
+        i += 6;
+        int point = unit;
+        if (text[i] == '\\' && text[i + 1] == 'u' && Character.isSurrogatePair(unit, unitAt(i))) {
+          point = Character.toCodePoint(unit, unitAt(i));
+          i += 6;
+        } else if (Character.isSurrogate(unit)) {
+          // So the library encodes half a pair.
+          point = '?';
+        }
+        length = encode(point, length);
+      }
+    }
+    return length;
+  }
+
+  private char unitAt(int escape) {
+    int unit = 0;
+    for (int i = escape + 2; i < escape + 6; i++) {
+      unit = unit << 4 | HexFormat.fromHexDigit(text[i]);
+    }
+    return (char) unit;
+  }
+
+  private int encode(int point, int at) {
+    int trailing = point < 0x80 ? 0 : point < 0x800 ? 1 : point < 0x10000 ? 2 : 3;
+    int lead = trailing == 0 ? 0 : 0xFF80 >> trailing;
+    decoded[at] = (byte) (lead | point >> (6 * trailing));
+    for (int i = 1; i <= trailing; i++) {
+      decoded[at + i] = (byte) (0x80 | (point >> (6 * (trailing - i)) & 0x3F));
+    }
+    return at + 1 + trailing;
+  }
+
+  private Broken expected(int position, String what) {
+    return new Broken(position, true, "expected " + what);
+  }
+}

@@ -1,0 +1,95 @@
+package dev.bloomery.cli.input.lines;
+
+import dev.bloomery.cli.input.pipeline.ByteSearch;
+import dev.bloomery.cli.input.pipeline.Chunker;
+import dev.bloomery.cli.input.pipeline.Framing;
+import dev.bloomery.cli.input.pipeline.Pipeline;
+import dev.bloomery.cli.input.pipeline.Syntax;
+import dev.bloomery.cli.input.pipeline.Use;
+import dev.bloomery.cli.input.source.Lookahead;
+import dev.bloomery.cli.input.source.Source;
+import dev.bloomery.cli.input.source.Sources;
+import dev.bloomery.cli.keys.BadKeyException;
+import dev.bloomery.cli.keys.KeyFormat;
+import dev.bloomery.cli.keys.ListParser;
+import java.io.IOException;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Records that are lines, each its own value.
+ *
+ * @param nul whether they end in NUL
+ */
+public record LineSyntax(boolean nul, Consumer<String> warnings) implements Syntax {
+  /** How much text with CR and no LF shows that its lines end in CR, as on old Macs. */
+  private static final int EVIDENCE_BYTES = 1 << 20;
+
+  /** How much of a list shows what it is. */
+  private static final int HEAD_BYTES = 64 << 10;
+
+  @Override
+  public void read(Source source, Pipeline pipeline) throws IOException {
+    byte end = lineEnd(source.text(), nul);
+    Framing framing = new Framing(end, false, Lookahead.LONGEST_LINE);
+    ListParser list = pipeline.use() == Use.LIST ? openList(source, pipeline.format()) : null;
+    if (list == null) {
+      LineScanner.Taker whole =
+          (text, from, valueEnd, to, rows) -> rows.wholeLine(text, from, valueEnd, to);
+      new Chunker(source, pipeline, framing, () -> new LineScanner(end, whole)).run(1);
+      return;
+    }
+    LineScanner.Taker entries =
+        (text, from, valueEnd, to, rows) -> {
+          rows.value(list, text, from, valueEnd);
+          rows.endRow(from, to);
+        };
+    long lastLine =
+        new Chunker(source, pipeline, framing, () -> new LineScanner(end, entries)).inOrder().run(1)
+            - 1;
+    try {
+      pipeline.findings().unappliedRules(list.finish());
+    } catch (BadKeyException e) {
+      throw source.fault(lastLine, String.valueOf(e.getMessage()));
+    }
+  }
+
+  /** Returns the byte that ends the lines of a text. */
+  public static byte lineEnd(Lookahead text, boolean nul) throws IOException {
+    if (nul) {
+      return 0;
+    } else if (firstLine(text, '\n', EVIDENCE_BYTES) < text.held()) {
+      return '\n';
+    }
+    boolean cr = ByteSearch.find(text.bytes(), text.start(), text.end(), '\r') < text.end() - 1;
+    return (byte) (cr ? '\r' : '\n');
+  }
+
+  /**
+   * Reads ahead to the first line's end, and returns its length, or what is held if it has none.
+   */
+  public static int firstLine(Lookahead text, int end, int limit) throws IOException {
+    int length = 0;
+    do {
+      length = ByteSearch.find(text.bytes(), text.start() + length, text.end(), end) - text.start();
+    } while (length == text.held() && length < limit && text.more(Sources.SAMPLE_BYTES));
+    return length;
+  }
+
+  /** Refuses a list that would be misread, and returns its parser if it needs one of its own. */
+  private @Nullable ListParser openList(Source source, KeyFormat format) throws IOException {
+    Lookahead text = source.text();
+    if (source.isPacked()) {
+      text.hold(HEAD_BYTES);
+    }
+    int headEnd = text.start() + Math.min(text.held(), HEAD_BYTES);
+    try {
+      format
+          .examineList(text.bytes(), text.start(), headEnd)
+          .ifPresent(advice -> warnings.accept(source.origin().name() + ": " + advice));
+    } catch (BadKeyException e) {
+      throw source.fault(0, String.valueOf(e.getMessage()));
+    }
+    return format.listParser();
+  }
+}

@@ -1,0 +1,201 @@
+package dev.bloomery.cli.input.pipeline;
+
+import dev.bloomery.cli.keys.BadKeyException;
+import dev.bloomery.cli.keys.KeyFormat;
+import dev.bloomery.cli.keys.KeyList;
+import dev.bloomery.cli.keys.KeyParser;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Fills one batch: gives rows their keys by the rules of a {@link Use}, and notes their flaws. It
+ * changes nothing else, so what it holds can be thrown away, and many can work at once.
+ */
+public final class BatchBuilder {
+  /** The rows of this batch that have one flaw. */
+  static final class Note {
+    final Flaw flaw;
+    final long firstLine;
+    final String firstProblem;
+    long rows = 1;
+
+    Note(Flaw flaw, long firstLine, String firstProblem) {
+      this.flaw = flaw;
+      this.firstLine = firstLine;
+      this.firstProblem = firstProblem;
+    }
+  }
+
+  private final KeyFormat format;
+  private final Use use;
+  private final boolean skipInvalid;
+  private final boolean verbatim;
+  private final KeyParser[] parsers;
+  private final Batch batch = new Batch();
+  private final KeyList keys = batch.keys();
+  private final KeyList parts = new KeyList();
+  private final List<Note> notes = new ArrayList<>();
+  private @Nullable String fault;
+  private long line;
+  private boolean wantsBlank;
+  private boolean hasBlank;
+
+  BatchBuilder(KeyFormat format, Use use, boolean skipInvalid) {
+    this.format = format;
+    this.use = use;
+    this.skipInvalid = skipInvalid;
+    this.verbatim = format.isText();
+    this.parsers = new KeyParser[format.width()];
+    for (int i = 0; i < parsers.length; i++) {
+      parsers[i] = format.keyParser(i);
+    }
+    if (parsers.length == 1 && use == Use.LIST) {
+      parsers[0] = format.entryParser();
+    } else if (parsers.length == 1 && use == Use.CHECK) {
+      parsers[0] = format.lookupParser();
+    }
+  }
+
+  /**
+   * Starts a batch whose rows are slices of a text, and whose lines count from 0.
+   *
+   * @param keepBlank whether to keep the first row with nothing in it
+   */
+  public void start(byte[] text, boolean keepBlank) {
+    batch.start(text);
+    parts.clear();
+    notes.clear();
+    fault = null;
+    line = 0;
+    wantsBlank = keepBlank;
+    hasBlank = false;
+  }
+
+  /** Takes a line that is its own value, which ends at {@code valueEnd}, before the line end. */
+  public void wholeLine(byte[] text, int from, int valueEnd, int to) throws BadRecordException {
+    if (!(verbatim && use == Use.DEDUPE) && ByteSearch.isBlank(text, from, valueEnd)) {
+      blank(from, to);
+    } else {
+      value(0, text, from, valueEnd);
+      endRow(from, to);
+    }
+  }
+
+  /**
+   * Takes a value of the next row, and returns whether it is valid. A key of several fields takes
+   * one value for each, in order. A key of one takes any number, each a key of its own.
+   */
+  public boolean value(int field, byte[] bytes, int from, int to) throws BadRecordException {
+    if (verbatim) {
+      keys.append(bytes, from, to);
+      return true;
+    }
+    return value(parsers[field], bytes, from, to);
+  }
+
+  /** Takes a value of the next row, to be read by the caller's parser. */
+  public boolean value(KeyParser parser, byte[] bytes, int from, int to) throws BadRecordException {
+    KeyList into = parsers.length == 1 ? keys : parts;
+    int before = into.size();
+    try {
+      parser.parse(bytes, from, to, into);
+      return true;
+    } catch (BadKeyException e) {
+      into.truncate(before);
+      String problem = String.valueOf(e.getMessage());
+      if (use == Use.LIST) {
+        refuse(problem);
+      } else {
+        note(Flaw.INVALID, () -> problem);
+      }
+      return false;
+    }
+  }
+
+  /** Forgets the values of the next row. */
+  public void dropValues() {
+    keys.truncate(batch.keysStart(batch.size()));
+    parts.clear();
+  }
+
+  /** Adds a row, with the values that were taken since the last. */
+  public void endRow(int from, int to) {
+    if (parsers.length > 1) {
+      if (parts.size() == parsers.length) {
+        format.join(parts, keys);
+      }
+      parts.clear();
+    }
+    batch.addRow(from, to, line);
+  }
+
+  /** Takes a row with nothing in it. */
+  public void blank(int from, int to) {
+    if (wantsBlank && !hasBlank) {
+      hasBlank = true;
+      batch.addRow(from, to, line);
+    }
+  }
+
+  /** Moves on by some lines. */
+  public void pass(long lines) {
+    line += lines;
+  }
+
+  /** Fails on the next row, unless the user asked to go on past such rows. */
+  public void refuse(String problem) throws BadRecordException {
+    if (!skipInvalid) {
+      throw new BadRecordException(problem + "; --skip-invalid goes on past such lines");
+    }
+    note(Flaw.INVALID, () -> problem);
+  }
+
+  /** Notes a flaw of the next row. */
+  public void note(Flaw flaw, Supplier<String> problem) {
+    for (int i = 0; i < notes.size(); i++) {
+      if (notes.get(i).flaw == flaw) {
+        notes.get(i).rows++;
+        return;
+      }
+    }
+    notes.add(new Note(flaw, line, problem.get()));
+  }
+
+  /** Ends the batch above the row that could not be taken. */
+  public void fail(BadRecordException e) {
+    dropValues();
+    fault = e.getMessage();
+  }
+
+  /** Returns whether any bytes at all are a key, even none. */
+  public boolean isVerbatim() {
+    return verbatim;
+  }
+
+  public boolean isFull() {
+    return batch.isFull();
+  }
+
+  boolean hasBlank() {
+    return hasBlank;
+  }
+
+  /** Returns the number of lines passed. */
+  public long lines() {
+    return line;
+  }
+
+  public Batch batch() {
+    return batch;
+  }
+
+  List<Note> notes() {
+    return notes;
+  }
+
+  public @Nullable String fault() {
+    return fault;
+  }
+}

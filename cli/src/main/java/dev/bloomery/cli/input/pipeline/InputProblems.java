@@ -1,0 +1,125 @@
+package dev.bloomery.cli.input.pipeline;
+
+import dev.bloomery.cli.input.source.InputException;
+import dev.bloomery.cli.input.source.Origin;
+import dev.bloomery.cli.input.source.Sources;
+import dev.bloomery.cli.keys.ListParser;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Consumer;
+
+/** What was amiss in all that one command read, which it tells the user at the end. */
+public final class InputProblems {
+  private final Use use;
+  private final Map<Flaw, ProblemCount> flaws = new HashMap<>();
+  private final ProblemCount doubtfulHeaders = new ProblemCount();
+  private final ProblemCount headersAsData = new ProblemCount();
+  private List<String> lastDoubtful = List.of();
+  private final ProblemCount keylessFiles = new ProblemCount();
+  private long unappliedRules;
+  private long keys;
+  private long keysBeforeFile;
+  private long keylessBeforeFile;
+
+  InputProblems(Use use) {
+    this.use = use;
+    for (Flaw flaw : Flaw.values()) {
+      flaws.put(flaw, new ProblemCount());
+    }
+  }
+
+  public void add(BatchBuilder rows, Origin origin, long firstLine) {
+    keys += rows.batch().keys().size();
+    for (BatchBuilder.Note note : rows.notes()) {
+      of(note.flaw)
+          .count(
+              note.rows, () -> origin.place(firstLine + note.firstLine) + ": " + note.firstProblem);
+    }
+  }
+
+  /** Notes a row that was taken for a header only because it came first. */
+  public void doubtfulHeader(String place) {
+    doubtfulHeaders.count(() -> place);
+  }
+
+  /** Notes a first row that was taken for data, though it may be a header. */
+  public void headerAsData(String place) {
+    headersAsData.count(() -> place);
+  }
+
+  /** Notes a first row that may be a header, and returns whether the one before was the same. */
+  public boolean repeats(List<String> cells) {
+    boolean same = cells.equals(lastDoubtful);
+    lastDoubtful = cells;
+    return same;
+  }
+
+  public void unappliedRules(long count) {
+    unappliedRules += count;
+  }
+
+  /** Notes a list without keys, unless it is an empty pipe or /dev/null, which are meant so. */
+  public void endFile(Origin origin) {
+    if (use == Use.LIST
+        && keys == keysBeforeFile
+        && (keyless() > keylessBeforeFile || Sources.isFile(origin.input()))) {
+      keylessFiles.count(origin::name);
+    }
+    keysBeforeFile = keys;
+    keylessBeforeFile = keyless();
+  }
+
+  /** Refuses input that was surely not what the user meant, and warns of the rest. */
+  public void report(Consumer<String> warnings) throws InputException {
+    ProblemCount invalid = of(Flaw.INVALID);
+    ProblemCount missing = of(Flaw.MISSING);
+    if (keys == 0 && missing.total() > 0 && invalid.total() == 0) {
+      throw new InputException(missing.first(), "no other record has a key either");
+    } else if (keys == 0 && use == Use.LIST && keyless() > 0) {
+      // This is what the error page of a failed download looks like.
+      ProblemCount flawed = invalid.total() > 0 ? invalid : of(Flaw.EMPTY);
+      throw new InputException(
+          flawed.total() > 0 ? flawed.first() : ListParser.warning(unappliedRules),
+          "no entry of the list is a valid key, so nothing was changed");
+    }
+    invalid.report(
+        warnings,
+        switch (use) {
+          case LIST -> "skipped %s invalid line%s";
+          case CHECK, COUNT -> "%s invalid key%s did not match";
+          case DEDUPE -> "kept %s line%s with an invalid key";
+        });
+    missing.report(
+        warnings,
+        switch (use) {
+          case LIST -> "skipped %s record%s without a key";
+          case CHECK, COUNT -> "%s record%s without a key did not match";
+          case DEDUPE -> "kept %s record%s without a key";
+        });
+    of(Flaw.UNEVEN).report(warnings, "the cells of %s row%s may have shifted");
+    of(Flaw.HASH_SIGN)
+        .report(
+            warnings, "took %s row%s with a leading # for data; give --comments or --no-comments");
+    doubtfulHeaders.report(
+        warnings, "took %s row%s for a header and not a key; give --header or --no-header");
+    headersAsData.report(
+        warnings, "took %s first row%s for data and not a header; give --header or --no-header");
+    keylessFiles.report(warnings, "found no valid entry in %s file%s");
+    if (unappliedRules > 0) {
+      warnings.accept(ListParser.warning(unappliedRules));
+    }
+  }
+
+  private long keyless() {
+    return of(Flaw.INVALID).total()
+        + of(Flaw.MISSING).total()
+        + of(Flaw.EMPTY).total()
+        + unappliedRules;
+  }
+
+  private ProblemCount of(Flaw flaw) {
+    return Objects.requireNonNull(flaws.get(flaw));
+  }
+}

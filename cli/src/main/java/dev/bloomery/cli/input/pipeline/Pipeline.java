@@ -1,0 +1,157 @@
+package dev.bloomery.cli.input.pipeline;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.bloomery.Keys;
+import dev.bloomery.cli.input.source.InputException;
+import dev.bloomery.cli.input.source.Origin;
+import dev.bloomery.cli.keys.KeyFormat;
+import java.io.Flushable;
+import java.io.IOException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The end of one command's reading that sees batches in order: it gives them their place in the
+ * input, and hands them to the consumer. Its callers take turns, except in {@link #start} and
+ * {@link #hashAhead}.
+ */
+public final class Pipeline implements Flushable {
+  public static final Origin ARGUMENTS = new Origin("-k", "-k", UTF_8, List.of(), false);
+
+  private final KeyFormat format;
+  private final Use use;
+  private final boolean skipInvalid;
+  private final Batch.Consumer consumer;
+  private final Flushable output;
+  private final InputProblems findings;
+  private final BatchBuilder direct;
+  private Origin origin = ARGUMENTS;
+  private List<String> lastHeader = List.of();
+  private @Nullable Flushable pending;
+  private @Nullable Exception idleFailure;
+  private volatile boolean wantsBlank;
+
+  /** How the consumer hashes keys, once it has shown that. */
+  private volatile @Nullable Keys<?> hashing;
+
+  public Pipeline(
+      KeyFormat format, Use use, boolean skipInvalid, Batch.Consumer consumer, Flushable output) {
+    this.format = format;
+    this.use = use;
+    this.skipInvalid = skipInvalid;
+    this.consumer = consumer;
+    this.output = output;
+    this.findings = new InputProblems(use);
+    this.direct = newBatcher();
+    this.wantsBlank = use == Use.DEDUPE;
+  }
+
+  public KeyFormat format() {
+    return format;
+  }
+
+  public Use use() {
+    return use;
+  }
+
+  public InputProblems findings() {
+    return findings;
+  }
+
+  BatchBuilder newBatcher() {
+    return new BatchBuilder(format, use, skipInvalid);
+  }
+
+  /** Starts a batch of rows that are slices of a text. */
+  public void start(BatchBuilder rows, byte[] text) {
+    rows.start(text, wantsBlank);
+  }
+
+  /** Starts a batch for a caller that makes its rows on this thread. */
+  public BatchBuilder start(byte[] text) {
+    start(direct, text);
+    return direct;
+  }
+
+  /** Does for the consumer what it would do first, while other batches are before this one. */
+  void hashAhead(BatchBuilder rows) {
+    Keys<?> known = hashing;
+    if (known != null) {
+      rows.batch().hash(known);
+    }
+  }
+
+  /** Returns whether a batch kept a blank row that an earlier one has since made a repeat. */
+  boolean repeatsBlank(BatchBuilder rows) {
+    return rows.hasBlank() && !wantsBlank;
+  }
+
+  /** Tells the consumer of a new text, by an empty batch. */
+  public void open(Origin next) throws IOException {
+    origin = next;
+    pending = null;
+    send(start(new byte[0]).batch(), 0);
+  }
+
+  /** Hands over a table's header, as a repeat if the table before it had the same names. */
+  public void header(byte[] bytes, List<String> names) throws IOException {
+    Batch batch = start(new byte[0]).batch();
+    batch.setHeader(bytes, names.equals(lastHeader));
+    lastHeader = names;
+    send(batch, 0);
+  }
+
+  /** Hands over the rows, whose lines count from the given one, and then throws their fault. */
+  public void deliver(BatchBuilder rows, long firstLine) throws IOException {
+    findings.add(rows, origin, firstLine);
+    if (rows.hasBlank()) {
+      wantsBlank = false;
+    }
+    if (rows.batch().size() > 0) {
+      send(rows.batch(), firstLine);
+    }
+    String fault = rows.fault();
+    if (fault != null) {
+      throw new InputException(origin.place(firstLine + rows.lines()), fault);
+    }
+  }
+
+  /** Hands over a batch that has no bearing on the findings. */
+  public void send(Batch batch, long firstLine) throws IOException {
+    batch.place(origin, firstLine);
+    consumer.accept(batch);
+    if (hashing == null) {
+      hashing = batch.hashing();
+    }
+  }
+
+  /** Names what holds rows of this text back, and must hand them over before a pipe is awaited. */
+  public void beforeWaiting(Flushable rows) {
+    pending = rows;
+  }
+
+  /** Brings the output up to date with the input. */
+  @Override
+  public void flush() throws IOException {
+    try {
+      if (pending != null) {
+        pending.flush();
+      }
+      output.flush();
+    } catch (IOException | RuntimeException e) {
+      // This is called from under the decoders, which would take it for a fault of their data.
+      idleFailure = e;
+      throw e;
+    }
+  }
+
+  /** Throws the failure of a {@link #flush}, as it was. */
+  public void rethrow() throws IOException {
+    if (idleFailure instanceof IOException failure) {
+      throw failure;
+    } else if (idleFailure instanceof RuntimeException failure) {
+      throw failure;
+    }
+  }
+}
