@@ -1,6 +1,7 @@
 package dev.bloomery;
 
 import java.util.Collections;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 
@@ -13,6 +14,7 @@ import java.util.TreeMap;
  * @param seed the seed of their hash
  * @param capacity the number of keys it is sized for
  * @param rate the false-positive rate that it promises up to that capacity
+ * @param shape the numbers that fix the structure's geometry; docs/format.md gives each kind's
  * @param metadata the caller's notes, sorted by name
  * @param payloadBytes the size of the structure
  * @param checksumStale whether a writer has the file mapped, or died while it had; such a file
@@ -25,12 +27,14 @@ public record FilterHeader(
     long seed,
     long capacity,
     double rate,
+    List<Long> shape,
     Map<String, String> metadata,
     long payloadBytes,
     boolean checksumStale) {
 
-  /** Takes a copy of the metadata. */
+  /** Takes a copy of the shape and the metadata. */
   public FilterHeader {
+    shape = List.copyOf(shape);
     metadata =
         metadata.isEmpty()
             ? Collections.emptyMap()

@@ -6,14 +6,16 @@ import static dev.bloomery.bitmap.Pages.PAGE_WORDS;
 import dev.bloomery.ClearableFilter;
 import dev.bloomery.CopyableFilter;
 import dev.bloomery.FilterFullException;
+import dev.bloomery.FilterHeader;
 import dev.bloomery.FilterKind;
 import dev.bloomery.FilterStats;
 import dev.bloomery.Keys;
 import dev.bloomery.MergeableFilter;
 import dev.bloomery.Metadata;
-import dev.bloomery.NativeFilter;
+import dev.bloomery.MutableFilter;
 import dev.bloomery.RemovableFilter;
 import dev.bloomery.internal.format.Envelope;
+import dev.bloomery.internal.format.FileImage;
 import dev.bloomery.internal.format.Header;
 import dev.bloomery.internal.format.Payload;
 import dev.bloomery.internal.format.Spec;
@@ -49,7 +51,7 @@ import java.util.stream.LongStream;
 public final class Bitmap
     implements RemovableFilter<Long>,
         MergeableFilter<Bitmap>,
-        NativeFilter<Long>,
+        MutableFilter<Long>,
         ClearableFilter,
         CopyableFilter<Long>,
         Serializable {
@@ -286,10 +288,18 @@ public final class Bitmap
   }
 
   @Override
+  public FilterHeader header() {
+    return image().header();
+  }
+
+  @Override
   public void save(OutputStream out) throws IOException {
+    image().write(out);
+  }
+
+  private FileImage image() {
     int[] numbers = usedPages();
-    Envelope.write(
-        out,
+    return new FileImage(
         spec,
         new long[] {numbers.length},
         (1L + PAGE_WORDS) * Long.BYTES * numbers.length,

@@ -4,11 +4,12 @@ import static java.nio.ByteOrder.LITTLE_ENDIAN;
 
 import dev.bloomery.ClearableFilter;
 import dev.bloomery.CopyableFilter;
+import dev.bloomery.FilterHeader;
 import dev.bloomery.FilterStats;
 import dev.bloomery.Keys;
 import dev.bloomery.MergeableFilter;
 import dev.bloomery.Metadata;
-import dev.bloomery.NativeFilter;
+import dev.bloomery.MutableFilter;
 import dev.bloomery.RemovableFilter;
 import dev.bloomery.internal.kind.Codec;
 import dev.bloomery.internal.kind.SerialForm;
@@ -31,7 +32,7 @@ import java.util.List;
 public final class KeyedBitmap<K>
     implements RemovableFilter<K>,
         MergeableFilter<KeyedBitmap<K>>,
-        NativeFilter<K>,
+        MutableFilter<K>,
         ClearableFilter,
         CopyableFilter<K>,
         Serializable {
@@ -101,6 +102,11 @@ public final class KeyedBitmap<K>
   @Override
   public FilterStats stats() {
     return bitmap.stats();
+  }
+
+  @Override
+  public FilterHeader header() {
+    return bitmap.header();
   }
 
   @Override

@@ -8,7 +8,7 @@ import dev.bloomery.Metadata;
 import dev.bloomery.NativeFilter;
 import dev.bloomery.internal.bloom.BloomBits;
 import dev.bloomery.internal.bloom.Shape;
-import dev.bloomery.internal.format.Envelope;
+import dev.bloomery.internal.format.FileImage;
 import dev.bloomery.internal.format.Header;
 import dev.bloomery.internal.format.Payload;
 import dev.bloomery.internal.format.Spec;
@@ -17,7 +17,6 @@ import dev.bloomery.internal.kind.Sizing;
 import dev.bloomery.internal.mapped.MappedFile;
 import dev.bloomery.internal.mapped.OwnView;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.util.function.BiFunction;
 import java.util.stream.LongStream;
 
@@ -51,11 +50,10 @@ final class BloomCodec extends Codec implements OwnView {
     return BloomBits.read(plan.toShape(), payload);
   }
 
-  static void write(BloomView<?> live, OutputStream out) throws IOException {
+  static FileImage imageOf(BloomView<?> live) {
     BloomView<?> view = live.pinned();
     BloomPlan plan = view.plan();
-    Envelope.write(
-        out,
+    return new FileImage(
         specOf(view.keys(), plan, view.metadata()),
         plan.shape(),
         plan.bytes(),

@@ -8,7 +8,7 @@ import dev.bloomery.FilterStats;
 import dev.bloomery.Keys;
 import dev.bloomery.MergeableFilter;
 import dev.bloomery.Metadata;
-import dev.bloomery.NativeFilter;
+import dev.bloomery.MutableFilter;
 import dev.bloomery.internal.bloom.BloomBits;
 import dev.bloomery.internal.bloom.BloomStore;
 import dev.bloomery.internal.bloom.Planner;
@@ -24,7 +24,6 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.InvalidObjectException;
 import java.io.ObjectInputStream;
-import java.io.OutputStream;
 import java.io.Serializable;
 import java.nio.LongBuffer;
 import java.nio.file.Path;
@@ -53,7 +52,7 @@ public sealed class BloomFilter<K>
     implements AddableHashedFilter<K>,
         MergeableFilter<BloomFilter<K>>,
         BloomView<K>,
-        NativeFilter<K>,
+        MutableFilter<K>,
         ClearableFilter,
         CopyableFilter<K>,
         Serializable
@@ -265,11 +264,6 @@ public sealed class BloomFilter<K>
   public final void readWords(long from, LongBuffer target) {
     Objects.checkFromIndexSize(from, target.remaining(), plan.words());
     store.copyTo(from, target);
-  }
-
-  @Override
-  public final void save(OutputStream out) throws IOException {
-    BloomCodec.write(this, out);
   }
 
   @Override

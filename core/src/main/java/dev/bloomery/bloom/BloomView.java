@@ -1,8 +1,11 @@
 package dev.bloomery.bloom;
 
+import dev.bloomery.FilterHeader;
 import dev.bloomery.FilterStats;
 import dev.bloomery.HashedFilter;
 import dev.bloomery.NativeFilter;
+import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.LongBuffer;
 import java.util.Arrays;
 import java.util.List;
@@ -34,6 +37,16 @@ public interface BloomView<K> extends HashedFilter<K>, NativeFilter<K> {
    */
   default BloomView<K> pinned() {
     return this;
+  }
+
+  @Override
+  default FilterHeader header() {
+    return BloomCodec.imageOf(this).header();
+  }
+
+  @Override
+  default void save(OutputStream out) throws IOException {
+    BloomCodec.imageOf(this).write(out);
   }
 
   /**

@@ -14,7 +14,6 @@ import dev.bloomery.internal.mapped.MappedFile;
 import dev.bloomery.internal.storage.Words;
 import java.io.Closeable;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.nio.LongBuffer;
 import org.jspecify.annotations.Nullable;
 
@@ -79,11 +78,6 @@ public final class ReadOnlyBloomFilter<K>
   @Override
   public void readWords(long from, LongBuffer target) {
     open().readWords(from, target);
-  }
-
-  @Override
-  public void save(OutputStream out) throws IOException {
-    open().save(out);
   }
 
   @Override

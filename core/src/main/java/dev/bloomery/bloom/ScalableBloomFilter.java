@@ -3,11 +3,12 @@ package dev.bloomery.bloom;
 import dev.bloomery.AddableHashedFilter;
 import dev.bloomery.ClearableFilter;
 import dev.bloomery.CopyableFilter;
+import dev.bloomery.FilterHeader;
 import dev.bloomery.FilterKind;
 import dev.bloomery.FilterStats;
 import dev.bloomery.Keys;
 import dev.bloomery.Metadata;
-import dev.bloomery.NativeFilter;
+import dev.bloomery.MutableFilter;
 import dev.bloomery.internal.format.Envelope;
 import dev.bloomery.internal.format.Header;
 import dev.bloomery.internal.format.Payload;
@@ -24,6 +25,7 @@ import java.io.OutputStream;
 import java.io.Serializable;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 
 /**
@@ -40,7 +42,7 @@ import java.util.Objects;
 @SuppressWarnings("serial") // It is serialized through its file format.
 public final class ScalableBloomFilter<K>
     implements AddableHashedFilter<K>,
-        NativeFilter<K>,
+        MutableFilter<K>,
         ClearableFilter,
         CopyableFilter<K>,
         Serializable {
@@ -86,6 +88,11 @@ public final class ScalableBloomFilter<K>
   /** Returns the number of filters in the chain. */
   public int stages() {
     return stages.count();
+  }
+
+  @Override
+  public Map<String, Long> details() {
+    return Map.of("stages", (long) stages());
   }
 
   @Override
@@ -139,8 +146,13 @@ public final class ScalableBloomFilter<K>
   }
 
   @Override
+  public FilterHeader header() {
+    return stages.image(spec).header();
+  }
+
+  @Override
   public void save(OutputStream out) throws IOException {
-    stages.write(out, spec);
+    stages.image(spec).write(out);
   }
 
   @Override

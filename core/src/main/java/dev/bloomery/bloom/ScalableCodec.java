@@ -4,7 +4,6 @@ import dev.bloomery.Ability;
 import dev.bloomery.FilterKind;
 import dev.bloomery.Keys;
 import dev.bloomery.NativeFilter;
-import dev.bloomery.internal.bloom.Shape;
 import dev.bloomery.internal.format.Header;
 import dev.bloomery.internal.format.Payload;
 import dev.bloomery.internal.format.Spec;
@@ -12,7 +11,6 @@ import dev.bloomery.internal.kind.Codec;
 import dev.bloomery.internal.kind.Sizing;
 import dev.bloomery.internal.scalable.Growth;
 import java.io.IOException;
-import java.util.Map;
 import java.util.stream.LongStream;
 
 /** The scalable Bloom filter, for the registry. */
@@ -46,10 +44,5 @@ final class ScalableCodec extends Codec {
   @Override
   public <K> NativeFilter<K> read(Spec<K> spec, Header header, Payload payload) throws IOException {
     return ScalableBloomFilter.parse(spec, header, payload);
-  }
-
-  @Override
-  public Map<String, Number> detailsOf(Header header, NativeFilter<?> filter) {
-    return Map.of("stages", (long) header.shape().length / Shape.LENGTH);
   }
 }

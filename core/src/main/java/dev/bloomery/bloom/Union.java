@@ -4,8 +4,6 @@ import dev.bloomery.FilterStats;
 import dev.bloomery.Keys;
 import dev.bloomery.Metadata;
 import dev.bloomery.internal.storage.WordCursor;
-import java.io.IOException;
-import java.io.OutputStream;
 import java.nio.LongBuffer;
 import java.util.Arrays;
 import java.util.List;
@@ -97,11 +95,6 @@ final class Union<K> implements BloomView<K> {
       set += Long.bitCount(words.next());
     }
     return plan.statsAt(set);
-  }
-
-  @Override
-  public void save(OutputStream out) throws IOException {
-    BloomCodec.write(this, out);
   }
 
   @Override

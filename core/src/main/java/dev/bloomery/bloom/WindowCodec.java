@@ -1,6 +1,7 @@
 package dev.bloomery.bloom;
 
 import dev.bloomery.Ability;
+import dev.bloomery.FilterHeader;
 import dev.bloomery.FilterKind;
 import dev.bloomery.Keys;
 import dev.bloomery.NativeFilter;
@@ -12,7 +13,6 @@ import dev.bloomery.internal.kind.Sizing;
 import dev.bloomery.internal.window.WindowPlan;
 import java.io.IOException;
 import java.time.Duration;
-import java.util.Map;
 import java.util.stream.LongStream;
 
 /** The window filter, for the registry. */
@@ -54,19 +54,13 @@ final class WindowCodec extends Codec {
   }
 
   @Override
-  public Sizing sizingOf(Header header) {
+  public Sizing sizingOf(FilterHeader header) {
     Sizing sizing = super.sizingOf(header);
     WindowPlan plan =
-        WindowPlan.ofFile(header.shape(WindowPlan.SHAPE_LENGTH), sizing.capacity(), sizing.rate());
+        WindowPlan.ofFile(
+            Header.shapeOf(header, WindowPlan.SHAPE_LENGTH), sizing.capacity(), sizing.rate());
     Duration window = plan.timed() ? Duration.ofMillis(plan.ticks()) : null;
     return new Sizing(sizing.capacity(), sizing.rate(), window, null);
-  }
-
-  @Override
-  public Map<String, Number> detailsOf(Header header, NativeFilter<?> filter) {
-    return filter instanceof WindowFilter<?> window
-        ? Map.of("peak rate", window.peakRate())
-        : Map.of();
   }
 
   private static WindowPlan planOf(Sizing sizing) {

@@ -3,11 +3,12 @@ package dev.bloomery.bloom;
 import dev.bloomery.AddableHashedFilter;
 import dev.bloomery.ClearableFilter;
 import dev.bloomery.CopyableFilter;
+import dev.bloomery.FilterHeader;
 import dev.bloomery.FilterKind;
 import dev.bloomery.FilterStats;
 import dev.bloomery.Keys;
 import dev.bloomery.Metadata;
-import dev.bloomery.NativeFilter;
+import dev.bloomery.MutableFilter;
 import dev.bloomery.internal.format.Envelope;
 import dev.bloomery.internal.format.FilterBytes;
 import dev.bloomery.internal.format.Header;
@@ -28,6 +29,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 
@@ -49,7 +51,7 @@ import java.util.Optional;
 @SuppressWarnings("serial") // It is serialized through its file format.
 public final class WindowFilter<K>
     implements AddableHashedFilter<K>,
-        NativeFilter<K>,
+        MutableFilter<K>,
         ClearableFilter,
         CopyableFilter<K>,
         Serializable {
@@ -204,6 +206,11 @@ public final class WindowFilter<K>
   }
 
   @Override
+  public Map<String, Double> details() {
+    return Map.of("peak rate", peakRate());
+  }
+
+  @Override
   public void clear() {
     window.clear();
   }
@@ -215,8 +222,13 @@ public final class WindowFilter<K>
   }
 
   @Override
+  public FilterHeader header() {
+    return window.image(spec).header();
+  }
+
+  @Override
   public void save(OutputStream out) throws IOException {
-    window.write(out, spec);
+    window.image(spec).write(out);
   }
 
   @Override

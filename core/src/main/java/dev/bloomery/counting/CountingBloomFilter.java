@@ -144,7 +144,7 @@ public final class CountingBloomFilter<K> extends TableFilter<K>
    */
   @Override
   public void save(OutputStream out) throws IOException {
-    write(out, this::writeInPieces);
+    image(this::writeInPieces).write(out);
   }
 
   private void writeInPieces(PayloadWriter payload) throws IOException {

@@ -62,7 +62,7 @@ public final class MinimalIncreaseFilter<K> extends MultisetFilter<K>
 
   static <K> MinimalIncreaseFilter<K> parse(Spec<K> spec, Header header, Payload payload)
       throws IOException {
-    if (SpectralTable.ruleIn(header) != Rule.MINIMAL_INCREASE) {
+    if (SpectralTable.ruleIn(header.summary()) != Rule.MINIMAL_INCREASE) {
       throw new FilterFormatException(
           "it was built with minimum selection; load it with SpectralBloomFilter");
     }

@@ -84,14 +84,14 @@ public final class SpectralBloomFilter<K> extends MultisetFilter<K>
         FilterKind.SPECTRAL,
         keys,
         (spec, header, payload) ->
-            SpectralTable.ruleIn(header) == Rule.MINIMUM_SELECTION
+            SpectralTable.ruleIn(header.summary()) == Rule.MINIMUM_SELECTION
                 ? parse(spec, header, payload)
                 : MinimalIncreaseFilter.parse(spec, header, payload));
   }
 
   static <K> SpectralBloomFilter<K> parse(Spec<K> spec, Header header, Payload payload)
       throws IOException {
-    if (SpectralTable.ruleIn(header) != Rule.MINIMUM_SELECTION) {
+    if (SpectralTable.ruleIn(header.summary()) != Rule.MINIMUM_SELECTION) {
       throw new FilterFormatException(
           "it was built with minimal increase; load it with MinimalIncreaseFilter");
     }

@@ -1,6 +1,7 @@
 package dev.bloomery.counting;
 
 import dev.bloomery.Ability;
+import dev.bloomery.FilterHeader;
 import dev.bloomery.FilterKind;
 import dev.bloomery.Keys;
 import dev.bloomery.NativeFilter;
@@ -45,7 +46,7 @@ final class SpectralCodec extends Codec {
   }
 
   @Override
-  protected boolean knows(Header header) {
+  protected boolean knows(FilterHeader header) {
     return SpectralTable.ruleIn(header) == CounterTable.Rule.MINIMUM_SELECTION;
   }
 }

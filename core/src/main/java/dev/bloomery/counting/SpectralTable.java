@@ -1,5 +1,6 @@
 package dev.bloomery.counting;
 
+import dev.bloomery.FilterHeader;
 import dev.bloomery.bloom.BloomPlan;
 import dev.bloomery.internal.format.Header;
 import dev.bloomery.internal.format.Payload;
@@ -20,15 +21,16 @@ final class SpectralTable extends CounterTable {
 
   static SpectralTable read(Spec<?> spec, Header header, Payload payload) throws IOException {
     Cells cells = Cells.parse(spec, header.shape(BloomPlan.SHAPE_LENGTH + 1));
-    return new SpectralTable(cells, GroupedCounters.read(cells.size(), payload), ruleIn(header));
+    return new SpectralTable(
+        cells, GroupedCounters.read(cells.size(), payload), ruleIn(header.summary()));
   }
 
   SpectralTable copy() {
     return new SpectralTable(cells, ((GroupedCounters) counters).copy(), rule);
   }
 
-  static Rule ruleIn(Header header) {
-    long code = header.shape(BloomPlan.SHAPE_LENGTH + 1)[BloomPlan.SHAPE_LENGTH];
+  static Rule ruleIn(FilterHeader header) {
+    long code = Header.shapeOf(header, BloomPlan.SHAPE_LENGTH + 1)[BloomPlan.SHAPE_LENGTH];
     return Limits.checkCode("rule", code, 2) == 0 ? Rule.MINIMUM_SELECTION : Rule.MINIMAL_INCREASE;
   }
 

@@ -3,11 +3,13 @@ package dev.bloomery.counting;
 import dev.bloomery.AddableHashedFilter;
 import dev.bloomery.ClearableFilter;
 import dev.bloomery.CopyableFilter;
+import dev.bloomery.FilterHeader;
 import dev.bloomery.FilterStats;
 import dev.bloomery.Keys;
 import dev.bloomery.Metadata;
-import dev.bloomery.NativeFilter;
+import dev.bloomery.MutableFilter;
 import dev.bloomery.internal.format.Envelope;
+import dev.bloomery.internal.format.FileImage;
 import dev.bloomery.internal.format.Spec;
 import dev.bloomery.internal.kind.SerialForm;
 import dev.bloomery.internal.table.Locking;
@@ -23,7 +25,7 @@ import java.util.concurrent.locks.StampedLock;
 @SuppressWarnings("serial") // It is serialized through its file format.
 abstract class TableFilter<K>
     implements AddableHashedFilter<K>,
-        NativeFilter<K>,
+        MutableFilter<K>,
         ClearableFilter,
         CopyableFilter<K>,
         Serializable {
@@ -77,6 +79,11 @@ abstract class TableFilter<K>
     return Locking.read(lock, () -> table.stats(spec.capacity(), spec.rate()));
   }
 
+  @Override
+  public FilterHeader header() {
+    return Locking.read(lock, () -> image(table::write)).header();
+  }
+
   /**
    * Writes the filter as it is at one instant to a stream, which is flushed and left open. Lookups
    * go on meanwhile; adds and removals wait.
@@ -85,7 +92,7 @@ abstract class TableFilter<K>
   public void save(OutputStream out) throws IOException {
     long stamp = lock.readLock();
     try {
-      write(out, table::write);
+      image(table::write).write(out);
     } finally {
       lock.unlockRead(stamp);
     }
@@ -101,8 +108,8 @@ abstract class TableFilter<K>
     return spec.describe(this);
   }
 
-  final void write(OutputStream out, Envelope.Body body) throws IOException {
-    Envelope.write(out, spec, table.shape(), table.payloadWords() * Long.BYTES, body);
+  final FileImage image(Envelope.Body body) {
+    return new FileImage(spec, table.shape(), table.payloadWords() * Long.BYTES, body);
   }
 
   final boolean matches(TableFilter<K> other, Cells ours, Cells theirs) {

@@ -4,11 +4,12 @@ import dev.bloomery.AddableHashedFilter;
 import dev.bloomery.ClearableFilter;
 import dev.bloomery.CopyableFilter;
 import dev.bloomery.FilterFullException;
+import dev.bloomery.FilterHeader;
 import dev.bloomery.FilterKind;
 import dev.bloomery.FilterStats;
 import dev.bloomery.Keys;
 import dev.bloomery.Metadata;
-import dev.bloomery.NativeFilter;
+import dev.bloomery.MutableFilter;
 import dev.bloomery.RemovableFilter;
 import dev.bloomery.RemovableHashedFilter;
 import dev.bloomery.internal.format.Envelope;
@@ -56,7 +57,7 @@ public final class CuckooFilter<K>
     implements RemovableHashedFilter<K>,
         AddableHashedFilter<K>,
         RemovableFilter<K>,
-        NativeFilter<K>,
+        MutableFilter<K>,
         ClearableFilter,
         CopyableFilter<K>,
         Serializable {
@@ -167,11 +168,16 @@ public final class CuckooFilter<K>
   }
 
   @Override
+  public FilterHeader header() {
+    return Locking.read(lock, table::image).header();
+  }
+
+  @Override
   public void save(OutputStream out) throws IOException {
     // Writers must wait, or a key could move into the part that is already written.
     long stamp = lock.readLock();
     try {
-      table.write(out);
+      table.image().write(out);
     } finally {
       lock.unlockRead(stamp);
     }

@@ -5,7 +5,7 @@ import static dev.bloomery.cuckoo.Buckets.NO_SLOT;
 
 import dev.bloomery.FilterFullException;
 import dev.bloomery.FilterStats;
-import dev.bloomery.internal.format.Envelope;
+import dev.bloomery.internal.format.FileImage;
 import dev.bloomery.internal.format.Header;
 import dev.bloomery.internal.format.Payload;
 import dev.bloomery.internal.format.Spec;
@@ -14,7 +14,6 @@ import dev.bloomery.internal.storage.HeapWords;
 import dev.bloomery.internal.storage.Words;
 import dev.bloomery.internal.table.Multiset;
 import java.io.IOException;
-import java.io.OutputStream;
 
 /**
  * A multiset of hashes in a cuckoo table, after Fan, Andersen, Kaminsky and Mitzenmacher, "Cuckoo
@@ -105,13 +104,12 @@ final class CuckooTable implements Multiset {
     twins = 0;
   }
 
-  void write(OutputStream out) throws IOException {
+  FileImage image() {
     long[] cells = surplus.words();
     long[] shape = {
       plan.buckets(), plan.width(), usedSlots, twins, cells.length / Surplus.CELL_WORDS
     };
-    Envelope.write(
-        out,
+    return new FileImage(
         spec,
         shape,
         bits() / Byte.SIZE,

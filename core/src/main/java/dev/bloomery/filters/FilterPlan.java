@@ -1,9 +1,13 @@
 package dev.bloomery.filters;
 
 import dev.bloomery.Ability;
+import dev.bloomery.FilterFormatException;
+import dev.bloomery.FilterHeader;
 import dev.bloomery.FilterKind;
 import dev.bloomery.bloom.BloomPlan;
 import dev.bloomery.internal.bloom.Shape;
+import dev.bloomery.internal.format.Header;
+import dev.bloomery.internal.kind.Codec;
 import dev.bloomery.internal.kind.Sizing;
 import dev.bloomery.internal.math.Limits;
 import java.time.Duration;
@@ -20,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * <pre>{@code
  * FilterPlan plan = FilterPlan.of(FilterKind.CUCKOO, 1_000_000, 0.001);
  * long bytes = plan.bytes();
- * NativeFilter<String> filter = Filters.create(Keys.STRING, plan);
+ * MutableFilter<String> filter = Filters.create(Keys.STRING, plan);
  * }</pre>
  */
 public final class FilterPlan {
@@ -51,6 +55,24 @@ public final class FilterPlan {
   public static FilterPlan of(BloomPlan plan) {
     Sizing sizing = new Sizing(plan.capacity(), plan.rate(), null, Shape.of(plan.shape(), 0));
     return new FilterPlan(FilterVariant.named(isDefault(plan) ? "bloom" : "classic"), sizing);
+  }
+
+  /**
+   * Returns the plan that a stored filter was made to. It may have grown since.
+   *
+   * @throws IllegalArgumentException if the filter is packed
+   */
+  public static FilterPlan of(FilterHeader header) {
+    if (header.kind() == FilterKind.BLOOM) {
+      long[] shape = Header.shapeOf(header, Shape.LENGTH);
+      return of(BloomPlan.fromShape(shape, 0, header.capacity(), header.rate()));
+    }
+    try {
+      Codec codec = Codec.pick(Registry.CODECS, header);
+      return new FilterPlan(FilterVariant.named(codec.name()), codec.sizingOf(header));
+    } catch (FilterFormatException packed) {
+      throw new IllegalArgumentException(packed.getMessage(), packed);
+    }
   }
 
   /** The default variant has the textbook's layout too when it is tiny. */
@@ -123,7 +145,7 @@ public final class FilterPlan {
     return Optional.ofNullable(sizing.window());
   }
 
-  /** Returns the shape of a plain Bloom filter, which is any that can {@link Ability#PACK}. */
+  /** Returns the shape of a plain Bloom filter, and nothing for any other kind. */
   public Optional<BloomPlan> bloomPlan() {
     return Optional.ofNullable(sizing.shape())
         .map(shape -> BloomPlan.fromShape(shape.numbers(), 0, capacity(), rate()));

@@ -1,7 +1,6 @@
 package dev.bloomery.filters;
 
 import dev.bloomery.Ability;
-import dev.bloomery.AddableFilter;
 import dev.bloomery.AddableHashedFilter;
 import dev.bloomery.CopyableFilter;
 import dev.bloomery.CountView;
@@ -9,6 +8,7 @@ import dev.bloomery.FilterFormatException;
 import dev.bloomery.Keys;
 import dev.bloomery.MappedFilter;
 import dev.bloomery.MergeableFilter;
+import dev.bloomery.MutableFilter;
 import dev.bloomery.NativeFilter;
 import dev.bloomery.StorableFilter;
 import dev.bloomery.Verification;
@@ -28,7 +28,6 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
-import java.util.Map;
 import java.util.stream.LongStream;
 import java.util.stream.StreamSupport;
 
@@ -37,8 +36,8 @@ import java.util.stream.StreamSupport;
  * and in the interfaces that it implements.
  *
  * <pre>{@code
- * NativeFilter<String> filter = Filters.create(Keys.STRING, FilterPlan.of(kind, 1_000_000, 0.001));
- * ((AddableFilter<String>) filter).add("a");
+ * MutableFilter<String> filter = Filters.create(Keys.STRING, FilterPlan.of(kind, 1_000_000, 0.001));
+ * filter.add("a");
  * byte[] blob = Filters.toBytes(filter);
  * NativeFilter<String> back = Filters.fromBytes(blob, Keys.STRING);
  * }</pre>
@@ -54,12 +53,12 @@ public final class Filters {
    *
    * @throws IllegalArgumentException if the kind cannot {@link Ability#ADD}, and so must be built
    */
-  public static <K> NativeFilter<K> create(Keys<K> keys, FilterPlan plan) {
+  public static <K> MutableFilter<K> create(Keys<K> keys, FilterPlan plan) {
     if (!plan.can(Ability.ADD)) {
       throw new IllegalArgumentException(
           "a " + plan.variant() + " filter is built once from all its keys; use Filters.build");
     }
-    return plan.variant().codec.make(keys, plan.sizing, LongStream.empty());
+    return (MutableFilter<K>) plan.variant().codec.make(keys, plan.sizing, LongStream.empty());
   }
 
   /** Makes a filter that holds some keys. A kind that is built once is sized to just those. */
@@ -69,8 +68,8 @@ public final class Filters {
       return buildFromHashes(
           keys, plan, StreamSupport.stream(members.spliterator(), false).mapToLong(keys::hash));
     }
-    NativeFilter<K> filter = create(keys, plan);
-    ((AddableFilter<K>) filter).addAll(members);
+    MutableFilter<K> filter = create(keys, plan);
+    filter.addAll(members);
     return filter;
   }
 
@@ -167,7 +166,7 @@ public final class Filters {
     }
     return file.read(
         (header, payload) -> {
-          Codec codec = Codec.pick(Registry.CODECS, header);
+          Codec codec = Codec.pick(Registry.CODECS, header.summary());
           if (!codec.abilities().contains(Ability.MAP)) {
             throw new FilterFormatException(
                 "a " + codec.name() + " filter cannot be mapped; load it");
@@ -232,29 +231,7 @@ public final class Filters {
 
   /** Returns the plan that a filter in any home was made to. It may have grown since. */
   public static FilterPlan planOf(NativeFilter<?> filter) {
-    if (filter instanceof BloomView<?> view) {
-      return FilterPlan.of(view.plan());
-    }
-    Header header = Envelope.headerOf(unwrapped(filter));
-    Codec codec = codecOf(header);
-    return new FilterPlan(FilterVariant.named(codec.name()), codec.sizingOf(header));
-  }
-
-  /**
-   * Returns the figures that only a filter's kind has, by name: a scalable filter's {@code stages},
-   * or a window's {@code peak rate}.
-   */
-  public static Map<String, Number> detailsOf(NativeFilter<?> filter) {
-    Header header = Envelope.headerOf(unwrapped(filter));
-    return codecOf(header).detailsOf(header, unwrapped(filter));
-  }
-
-  private static Codec codecOf(Header header) {
-    try {
-      return Codec.pick(Registry.CODECS, header);
-    } catch (FilterFormatException unknown) {
-      throw new IllegalArgumentException(unknown.getMessage(), unknown);
-    }
+    return FilterPlan.of(filter.header());
   }
 
   private static String nameOf(NativeFilter<?> filter) {

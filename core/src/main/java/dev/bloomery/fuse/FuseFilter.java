@@ -1,6 +1,7 @@
 package dev.bloomery.fuse;
 
 import dev.bloomery.CopyableFilter;
+import dev.bloomery.FilterHeader;
 import dev.bloomery.FilterKind;
 import dev.bloomery.FilterStats;
 import dev.bloomery.HashedFilter;
@@ -8,6 +9,7 @@ import dev.bloomery.Keys;
 import dev.bloomery.Metadata;
 import dev.bloomery.NativeFilter;
 import dev.bloomery.internal.format.Envelope;
+import dev.bloomery.internal.format.FileImage;
 import dev.bloomery.internal.format.Header;
 import dev.bloomery.internal.format.Payload;
 import dev.bloomery.internal.format.Spec;
@@ -189,12 +191,20 @@ public final class FuseFilter<K>
   }
 
   @Override
+  public FilterHeader header() {
+    return image().header();
+  }
+
+  @Override
   public void save(OutputStream out) throws IOException {
+    image().write(out);
+  }
+
+  private FileImage image() {
     LongStream.Builder shape = LongStream.builder().add(plan.width()).add(sliverEnd);
     Arrays.stream(table.shape()).forEach(shape);
     Arrays.stream(sliver.shape()).forEach(shape);
-    Envelope.write(
-        out,
+    return new FileImage(
         spec,
         shape.build().toArray(),
         stats().bits() / Byte.SIZE,

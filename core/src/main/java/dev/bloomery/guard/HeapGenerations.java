@@ -38,7 +38,7 @@ final class HeapGenerations<K> extends LocalGenerations<K> implements PlannedGen
   private static <K> AddableFilter<K> empty(Keys<K> keys, FilterPlan plan, long capacity) {
     FilterPlan sized =
         capacity == plan.capacity() ? plan : FilterPlan.of(plan.variant(), capacity, plan.rate());
-    return (AddableFilter<K>) Filters.create(seeded(keys, plan), sized);
+    return Filters.create(seeded(keys, plan), sized);
   }
 
   /** Strangers choose a guard's keys. A bitmap is exact, and has no use for a seed. */

@@ -1,12 +1,12 @@
 package dev.bloomery.ribbon;
 
 import dev.bloomery.internal.format.Envelope;
+import dev.bloomery.internal.format.FileImage;
 import dev.bloomery.internal.format.Header;
 import dev.bloomery.internal.format.Payload;
 import dev.bloomery.internal.format.Spec;
 import dev.bloomery.internal.math.Limits;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -62,8 +62,8 @@ record Directory(int width, List<Outline> outlines) {
     return sum(outline -> Outline.blocksFor(outline.buckets())) * Equation.BLOCK;
   }
 
-  /** Writes a whole file, around the words of its parts. */
-  void write(OutputStream out, Spec<?> spec, Envelope.Body parts) throws IOException {
+  /** Returns a whole file, around the words of its parts. */
+  FileImage image(Spec<?> spec, Envelope.Body parts) {
     long[] packed = new long[(int) wordsFor(count())];
     int at = 0;
     for (Outline outline : outlines) {
@@ -72,8 +72,7 @@ record Directory(int width, List<Outline> outlines) {
         at++;
       }
     }
-    Envelope.write(
-        out,
+    return new FileImage(
         spec,
         new long[] {width, count()},
         payloadBytes(),

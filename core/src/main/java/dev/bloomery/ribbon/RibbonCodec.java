@@ -56,6 +56,6 @@ final class RibbonCodec extends Codec implements PartedKind {
   @Override
   public void write(OutputStream out, Spec<?> spec, List<long[]> outlines, Envelope.Body words)
       throws IOException {
-    Directory.of(spec, outlines).write(out, spec, words);
+    Directory.of(spec, outlines).image(spec, words).write(out);
   }
 }

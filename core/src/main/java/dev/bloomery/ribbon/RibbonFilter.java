@@ -1,6 +1,7 @@
 package dev.bloomery.ribbon;
 
 import dev.bloomery.CopyableFilter;
+import dev.bloomery.FilterHeader;
 import dev.bloomery.FilterKind;
 import dev.bloomery.FilterStats;
 import dev.bloomery.HashedFilter;
@@ -8,6 +9,7 @@ import dev.bloomery.Keys;
 import dev.bloomery.Metadata;
 import dev.bloomery.NativeFilter;
 import dev.bloomery.internal.format.Envelope;
+import dev.bloomery.internal.format.FileImage;
 import dev.bloomery.internal.format.Header;
 import dev.bloomery.internal.format.Payload;
 import dev.bloomery.internal.format.Spec;
@@ -164,8 +166,17 @@ public final class RibbonFilter<K>
   }
 
   @Override
+  public FilterHeader header() {
+    return image().header();
+  }
+
+  @Override
   public void save(OutputStream out) throws IOException {
-    directory.write(out, spec, payload -> payload.putWords(directory.partWords(), words));
+    image().write(out);
+  }
+
+  private FileImage image() {
+    return directory.image(spec, payload -> payload.putWords(directory.partWords(), words));
   }
 
   @Override

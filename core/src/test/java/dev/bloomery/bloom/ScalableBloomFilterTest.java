@@ -83,7 +83,7 @@ class ScalableBloomFilterTest {
   void aFileKeepsItsSchedule() throws Exception {
     Spec<Long> spec = new Spec<>(FilterKind.SCALABLE, Keys.LONG, 100, 0.01);
     ByteArrayOutputStream out = new ByteArrayOutputStream();
-    Stages.allocate(new Growth(Growth.Schedule.STEEP, 100, 0.01)).write(out, spec);
+    Stages.allocate(new Growth(Growth.Schedule.STEEP, 100, 0.01)).image(spec).write(out);
     ScalableBloomFilter<Long> filter =
         ScalableBloomFilter.load(new ByteArrayInputStream(out.toByteArray()), Keys.LONG);
     filter.addAll(LongStream.range(0, 20_000).toArray());

@@ -26,6 +26,7 @@ import dev.bloomery.StorableFilter;
 import dev.bloomery.bitmap.Bitmap;
 import dev.bloomery.bloom.BloomFilter;
 import dev.bloomery.bloom.BloomPlan;
+import dev.bloomery.internal.format.Header;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
@@ -66,6 +67,17 @@ class FiltersTest {
 
   static Stream<FilterVariant> countable() {
     return Kinds.able(Ability.COUNT);
+  }
+
+  @Test
+  void headerIsTheOneThatSaveWrites() throws IOException {
+    for (FilterVariant variant : FilterVariant.all()) {
+      NativeFilter<Long> filter = filled(variant);
+      filter.metadata().put("source", "crawl");
+      Header stored = Header.read(new ByteArrayInputStream(bytesOf(filter)));
+      assertThat(filter.header()).as(variant.name()).isEqualTo(stored.summary());
+      assertThat(FilterPlan.of(stored.summary()).variant()).isEqualTo(variant);
+    }
   }
 
   @Test

@@ -1,7 +1,7 @@
 package dev.bloomery.redis;
 
 import dev.bloomery.FilterStats;
-import dev.bloomery.internal.format.Envelope;
+import dev.bloomery.internal.format.FileImage;
 import dev.bloomery.internal.format.PayloadWriter;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -12,27 +12,27 @@ import java.util.List;
 record Downloads(Follower follower, Generation generation) {
   /** Writes the file that the heap's filter of this kind would. */
   void save(OutputStream out) throws IOException {
+    image().write(out);
+  }
+
+  /** Returns the file, without reading its payload. */
+  FileImage image() {
     Scheme scheme = generation.scheme();
     if (scheme instanceof Scheme.Window) {
-      WindowDownloads.of(follower, generation).save(out);
+      return WindowDownloads.of(follower, generation).image();
     } else if (scheme instanceof Scheme.Scalable scalable) {
-      saveScalable(out, scalable);
+      return scalableImage(scalable);
     } else {
       Stage stage = generation.first();
-      Envelope.write(
-          out,
-          generation.spec(),
-          scheme.shape(),
-          fileBytes(stage),
-          payload -> copy(stage, payload));
+      return new FileImage(
+          generation.spec(), scheme.shape(), fileBytes(stage), payload -> copy(stage, payload));
     }
   }
 
-  private void saveScalable(OutputStream out, Scheme.Scalable scheme) throws IOException {
+  private FileImage scalableImage(Scheme.Scalable scheme) {
     List<Stage> stages = generation.ready();
     Scheme saved = new Scheme.Scalable(scheme.growth(), stages.stream().map(Stage::plan).toList());
-    Envelope.write(
-        out,
+    return new FileImage(
         generation.spec(),
         saved.shape(),
         stages.stream().mapToLong(Downloads::fileBytes).sum() + Long.BYTES,

@@ -1,11 +1,12 @@
 package dev.bloomery.redis;
 
 import dev.bloomery.AddableHashedFilter;
+import dev.bloomery.FilterHeader;
 import dev.bloomery.FilterKind;
 import dev.bloomery.FilterStats;
 import dev.bloomery.Keys;
 import dev.bloomery.Metadata;
-import dev.bloomery.NativeFilter;
+import dev.bloomery.MutableFilter;
 import dev.bloomery.filters.FilterPlan;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -30,7 +31,7 @@ import java.util.Optional;
  * @param <K> the type of the keys
  */
 public abstract sealed class RedisFilter<K>
-    implements AddableHashedFilter<K>, NativeFilter<K>, AutoCloseable
+    implements AddableHashedFilter<K>, MutableFilter<K>, AutoCloseable
     permits RedisBloomFilter, RedisCountingFilter, RedisScalableFilter, RedisWindowFilter {
   private static final Duration SHORTEST_LIFETIME = Duration.ofMillis(1);
   private static final Duration LONGEST_LIFETIME = Duration.ofDays(36_500);
@@ -73,6 +74,7 @@ public abstract sealed class RedisFilter<K>
   }
 
   /** Asks Redis for the figures that only the filter's kind has, such as its {@code stages}. */
+  @Override
   public Map<String, Long> details() {
     return Map.of();
   }
@@ -113,6 +115,11 @@ public abstract sealed class RedisFilter<K>
     // The figures say what is there, which is true after a rollback too.
     Follower tolerant = follower().with(lifecycle.dispatcher().options().withFailOnRollback(false));
     return tolerant.read(generation -> new Downloads(tolerant, generation).stats());
+  }
+
+  @Override
+  public FilterHeader header() {
+    return follower().read(generation -> new Downloads(follower, generation).image().header());
   }
 
   /**

@@ -2,10 +2,9 @@ package dev.bloomery.redis;
 
 import dev.bloomery.FilterStats;
 import dev.bloomery.bloom.BloomPlan;
-import dev.bloomery.internal.format.Envelope;
+import dev.bloomery.internal.format.FileImage;
 import dev.bloomery.internal.format.PayloadWriter;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
@@ -46,11 +45,10 @@ record WindowDownloads(Generation generation, @Nullable Shards shards, long tick
   }
 
   /** A file has one slice after another, so this reads the shards once for each. */
-  void save(OutputStream out) throws IOException {
+  FileImage image() {
     long[] slices = slices();
     long sliceBytes = generation.first().plan().bytes();
-    Envelope.write(
-        out,
+    return new FileImage(
         generation.spec(),
         generation.scheme().shape(),
         2 * Long.BYTES + slices.length * (Long.BYTES + sliceBytes),

@@ -76,9 +76,7 @@ public record OpenFilter(Filter<byte[]> filter, FilterType type, boolean uncheck
 
   /** Returns the figures that only its kind has, by name. */
   public Map<String, ? extends Number> details() {
-    return filter instanceof RedisFilter<byte[]> shared
-        ? shared.details()
-        : Filters.detailsOf(ours());
+    return ours().details();
   }
 
   /** Returns when it expires, if it does. */

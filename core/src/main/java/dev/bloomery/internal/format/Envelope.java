@@ -3,13 +3,10 @@ package dev.bloomery.internal.format;
 import dev.bloomery.FilterFormatException;
 import dev.bloomery.FilterKind;
 import dev.bloomery.Keys;
-import dev.bloomery.NativeFilter;
 import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
-import java.io.UncheckedIOException;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
@@ -51,31 +48,14 @@ public final class Envelope {
     T apply(Header header, StreamPayload payload) throws IOException;
   }
 
-  /** A stream that is spared the payload. */
-  private static final class HeaderOnly extends ByteArrayOutputStream {}
-
   private Envelope() {}
-
-  /** Returns the header that a filter would be saved under, without writing the rest. */
-  public static Header headerOf(NativeFilter<?> filter) {
-    try {
-      HeaderOnly out = new HeaderOnly();
-      filter.save(out);
-      return Header.read(new ByteArrayInputStream(out.toByteArray()));
-    } catch (IOException failure) {
-      throw new UncheckedIOException(failure.getMessage(), failure);
-    }
-  }
 
   /** Writes a whole filter. */
   public static void write(
       OutputStream out, Spec<?> spec, long[] shape, long payloadBytes, Body body)
       throws IOException {
     byte[] header = Header.encode(spec, shape, payloadBytes);
-    if (out instanceof HeaderOnly) {
-      out.write(header);
-      return;
-    } else if (out instanceof FilterBytes array) {
+    if (out instanceof FilterBytes array) {
       array.reserve(header.length + payloadBytes + Integer.BYTES);
     }
     out.write(header);

@@ -68,7 +68,49 @@ public final class Header {
 
     summary =
         new FilterHeader(
-            VERSION, kind, keysId, seed, capacity, rate, metadata, payloadBytes, stale);
+            VERSION,
+            kind,
+            keysId,
+            seed,
+            capacity,
+            rate,
+            boxed(shape),
+            metadata,
+            payloadBytes,
+            stale);
+  }
+
+  /** Returns what {@link #encode} would store. */
+  public static FilterHeader summaryOf(Spec<?> spec, long[] shape, long payloadBytes) {
+    return new FilterHeader(
+        VERSION,
+        spec.kind(),
+        spec.keys().id(),
+        spec.keys().seed(),
+        spec.capacity(),
+        spec.rate(),
+        boxed(shape),
+        spec.metadata().asMap(),
+        payloadBytes,
+        false);
+  }
+
+  /** Returns a header's shape, which must have exactly so many numbers. */
+  public static long[] shapeOf(FilterHeader header, int expected) {
+    Limits.checkRange("shape length", header.shape().size(), expected, expected);
+    long[] shape = new long[expected];
+    for (int i = 0; i < expected; i++) {
+      shape[i] = header.shape().get(i);
+    }
+    return shape;
+  }
+
+  private static List<Long> boxed(long[] shape) {
+    Long[] numbers = new Long[shape.length];
+    for (int i = 0; i < shape.length; i++) {
+      numbers[i] = shape[i];
+    }
+    return List.of(numbers);
   }
 
   /** Returns the header of a filter. */
@@ -179,8 +221,7 @@ public final class Header {
 
   /** Returns the numbers that fix the structure's geometry, which must be exactly so many. */
   public long[] shape(int expected) {
-    Limits.checkRange("shape length", shape.length, expected, expected);
-    return shape();
+    return shapeOf(summary, expected);
   }
 
   /** Returns the stored filter's spec under its own seed, or refuses another kind or other keys. */

@@ -5,6 +5,7 @@ import dev.bloomery.AddableFilter;
 import dev.bloomery.ClearableFilter;
 import dev.bloomery.CountableFilter;
 import dev.bloomery.FilterFormatException;
+import dev.bloomery.FilterHeader;
 import dev.bloomery.FilterKind;
 import dev.bloomery.Keys;
 import dev.bloomery.MergeableFilter;
@@ -84,13 +85,13 @@ public abstract class Codec {
   /** Reads a filter with the first of some codecs that knows its header. */
   public static <K> NativeFilter<K> read(
       List<Codec> codecs, Keys<K> keys, Header header, Payload payload) throws IOException {
-    Codec codec = pick(codecs, header);
+    Codec codec = pick(codecs, header.summary());
     return codec.read(codec.specOf(header, keys), header, payload);
   }
 
   /** Returns the first of some codecs that knows a header. */
-  public static Codec pick(List<Codec> codecs, Header header) throws FilterFormatException {
-    FilterKind stored = header.summary().kind();
+  public static Codec pick(List<Codec> codecs, FilterHeader header) throws FilterFormatException {
+    FilterKind stored = header.kind();
     for (Codec codec : codecs) {
       if (codec.kind == stored && codec.knows(header)) {
         return codec;
@@ -140,7 +141,7 @@ public abstract class Codec {
   public abstract <K> NativeFilter<K> make(Keys<K> keys, Sizing sizing, LongStream hashes);
 
   /** Returns whether a header of this kind is of this variant. */
-  protected boolean knows(Header header) {
+  protected boolean knows(FilterHeader header) {
     return true;
   }
 
@@ -154,12 +155,7 @@ public abstract class Codec {
       throws IOException;
 
   /** Returns what a stored filter was sized by. */
-  public Sizing sizingOf(Header header) {
-    return new Sizing(header.summary().capacity(), header.summary().rate());
-  }
-
-  /** Returns the figures that only this kind has, by name. */
-  public Map<String, Number> detailsOf(Header header, NativeFilter<?> filter) {
-    return Map.of();
+  public Sizing sizingOf(FilterHeader header) {
+    return new Sizing(header.capacity(), header.rate());
   }
 }

@@ -1,6 +1,7 @@
 package dev.bloomery.internal.mapped;
 
 import dev.bloomery.CountView;
+import dev.bloomery.FilterHeader;
 import dev.bloomery.FilterStats;
 import dev.bloomery.HashedFilter;
 import dev.bloomery.Keys;
@@ -11,6 +12,7 @@ import dev.bloomery.internal.storage.Words;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -61,6 +63,11 @@ public class MappedView<K> implements MappedFilter<K> {
   }
 
   @Override
+  public final Map<String, ? extends Number> details() {
+    return filter().details();
+  }
+
+  @Override
   public final boolean mightContainHash(long hash) {
     boolean found = ((HashedFilter<?>) filter()).mightContainHash(hash);
     file.glance();
@@ -78,6 +85,11 @@ public class MappedView<K> implements MappedFilter<K> {
     FilterStats[] stats = new FilterStats[1];
     file.watch(() -> stats[0] = filter().stats());
     return stats[0];
+  }
+
+  @Override
+  public final FilterHeader header() {
+    return file.header().summary();
   }
 
   @Override

@@ -5,14 +5,13 @@ import dev.bloomery.FilterStats;
 import dev.bloomery.internal.bloom.BloomBits;
 import dev.bloomery.internal.bloom.Shape;
 import dev.bloomery.internal.bloom.Sieve;
-import dev.bloomery.internal.format.Envelope;
+import dev.bloomery.internal.format.FileImage;
 import dev.bloomery.internal.format.Header;
 import dev.bloomery.internal.format.Payload;
 import dev.bloomery.internal.format.PayloadWriter;
 import dev.bloomery.internal.format.Spec;
 import dev.bloomery.internal.math.Limits;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.util.Arrays;
 import java.util.List;
 
@@ -204,10 +203,10 @@ public final class Stages {
         capacity, growth.rate(), bits, setBits / bits, keys, Math.min(1, rate), false);
   }
 
-  /** Writes the filter's file, while adds go on. */
-  public void write(OutputStream out, Spec<?> spec) throws IOException {
+  /** Returns the filter's file, which can be written while adds go on. */
+  public FileImage image(Spec<?> spec) {
     Snapshot saved = snapshot();
-    Envelope.write(out, spec, saved.shape(), saved.bytes(), saved::write);
+    return new FileImage(spec, saved.shape(), saved.bytes(), saved::write);
   }
 
   /** Returns the stages that there are now, to be written. */

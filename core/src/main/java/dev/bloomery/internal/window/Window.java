@@ -3,7 +3,7 @@ package dev.bloomery.internal.window;
 import dev.bloomery.FilterFullException;
 import dev.bloomery.FilterStats;
 import dev.bloomery.internal.bloom.Sieve;
-import dev.bloomery.internal.format.Envelope;
+import dev.bloomery.internal.format.FileImage;
 import dev.bloomery.internal.format.Header;
 import dev.bloomery.internal.format.Payload;
 import dev.bloomery.internal.format.Spec;
@@ -12,7 +12,6 @@ import dev.bloomery.internal.scalable.Stages;
 import dev.bloomery.internal.storage.HeapWords;
 import dev.bloomery.internal.storage.Words;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.time.InstantSource;
 import java.util.concurrent.atomic.AtomicLong;
 
@@ -142,8 +141,8 @@ public final class Window {
     return new Window(plan, capacity, rate, clock, ring.copy(), adds.get());
   }
 
-  /** Writes the filter's file, while adds go on. */
-  public void write(OutputStream out, Spec<?> spec) throws IOException {
+  /** Returns the filter's file, which can be written while adds go on. */
+  public FileImage image(Spec<?> spec) {
     long addsBefore;
     WindowRing current;
     synchronized (this) {
@@ -155,8 +154,7 @@ public final class Window {
     if (saved.grown()) {
       shape[0] = WindowPlan.GROWN;
     }
-    Envelope.write(
-        out,
+    return new FileImage(
         spec,
         shape,
         saved.bytes() + Long.BYTES,
