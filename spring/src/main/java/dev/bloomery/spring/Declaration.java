@@ -40,7 +40,7 @@ final class Declaration {
 
   final String name;
   final Home home;
-  final KeyType<?> keys;
+  final KeyConverter<?> keys;
   final FilterPlan plan;
 
   /** The class that a filter of this kind has on the heap. */
@@ -94,8 +94,9 @@ final class Declaration {
     }
   }
 
-  private KeyType<?> readKeys() {
-    KeyType<?> type = read("keys", () -> KeyType.named(given.keys(), given.guard() != null));
+  private KeyConverter<?> readKeys() {
+    KeyConverter<?> type =
+        read("keys", () -> KeyConverter.named(given.keys(), given.guard() != null));
     if (!type.isExactText() && given.equality() != null) {
       throw wrong("equality", "only text keys have a choice of equality", "Remove it.");
     }
@@ -106,7 +107,7 @@ final class Declaration {
           "Set it to folded if the column or the query ignores case, accents or trailing spaces,"
               + " or if in doubt, and otherwise to exact. For other keys, set keys.");
     }
-    return given.equality() == Equality.FOLDED ? KeyType.ofText(FoldedText.KEYS) : type;
+    return given.equality() == Equality.FOLDED ? KeyConverter.ofText(FoldedText.KEYS) : type;
   }
 
   private FilterPlan readPlan() {

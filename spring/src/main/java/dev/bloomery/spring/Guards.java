@@ -27,7 +27,7 @@ final class Guards implements SmartLifecycle, AutoCloseable {
     }
   }
 
-  private <K> KeptGuard<K> make(Declaration declared, KeyType<K> type, RedisAccess redis) {
+  private <K> KeptGuard<K> make(Declaration declared, KeyConverter<K> type, RedisAccess redis) {
     Keys<K> keys = ignoringPadding(type);
     LookupGuard<K> guard =
         declared.home == Home.REDIS
@@ -39,7 +39,7 @@ final class Guards implements SmartLifecycle, AutoCloseable {
   }
 
   /** A CHAR(n) column lists its keys padded with spaces, and finds them with or without. */
-  private static <K> Keys<K> ignoringPadding(KeyType<K> type) {
+  private static <K> Keys<K> ignoringPadding(KeyConverter<K> type) {
     return type.isExactText()
         ? Keys.STRING.from(key -> ((String) key).stripTrailing())
         : type.keys();

@@ -35,7 +35,7 @@ final class KeptGuard<K> {
 
   final Declaration declared;
   final GuardSettings settings;
-  final KeyType<K> type;
+  final KeyConverter<K> type;
   final LookupGuard<K> guard;
   final AtomicLong rebuilds = new AtomicLong();
   final AtomicLong rebuildNanos = new AtomicLong();
@@ -62,7 +62,7 @@ final class KeptGuard<K> {
   private int fruitlessTries;
   private boolean seenAsDeclared;
 
-  KeptGuard(Declaration declared, KeyType<K> type, LookupGuard<K> guard) {
+  KeptGuard(Declaration declared, KeyConverter<K> type, LookupGuard<K> guard) {
     this.declared = declared;
     this.settings = Objects.requireNonNull(declared.guard);
     this.type = type;

@@ -39,7 +39,7 @@ final class LookupAdvice implements MethodInterceptor {
   private LookupAdvice(
       MarkedMethods.Use<GuardedLookup> use,
       KeyExpression key,
-      KeyType<?> type,
+      KeyConverter<?> type,
       Supplier<KeptGuard<?>> guard) {
     this.key = key;
     this.guard = guard;

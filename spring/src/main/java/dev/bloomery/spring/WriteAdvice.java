@@ -31,7 +31,7 @@ final class WriteAdvice implements MethodInterceptor {
 
   WriteAdvice(
       MarkedMethods.Use<WritesKeys> use,
-      KeyType<?> type,
+      KeyConverter<?> type,
       Supplier<KeptGuard<?>> guard,
       ObjectProvider<PlatformTransactionManager> transactions) {
     WritesKeys mark = use.annotation();
@@ -79,7 +79,7 @@ final class WriteAdvice implements MethodInterceptor {
     }
   }
 
-  private <K> List<K> keysOf(KeyType<K> type, MethodInvocation call, @Nullable Object result) {
+  private <K> List<K> keysOf(KeyConverter<K> type, MethodInvocation call, @Nullable Object result) {
     List<K> keys = new ArrayList<>();
     forEachIn(
         result,
@@ -141,7 +141,7 @@ final class WriteAdvice implements MethodInterceptor {
     return result;
   }
 
-  private <K> void gather(@Nullable Object found, KeyType<K> type, List<K> keys) {
+  private <K> void gather(@Nullable Object found, KeyConverter<K> type, List<K> keys) {
     forEachIn(
         found,
         value -> {

@@ -7,7 +7,7 @@ import dev.bloomery.cli.input.pipeline.Use;
 import dev.bloomery.cli.input.source.InputException;
 import dev.bloomery.cli.input.source.Sources;
 import dev.bloomery.cli.keys.KeyFormat;
-import dev.bloomery.cli.keys.KeyList;
+import dev.bloomery.screening.internal.KeyList;
 import java.io.File;
 import java.io.IOException;
 import java.util.BitSet;

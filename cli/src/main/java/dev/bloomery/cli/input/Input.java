@@ -16,8 +16,8 @@ import dev.bloomery.cli.input.source.Source;
 import dev.bloomery.cli.input.source.Sources;
 import dev.bloomery.cli.input.table.CellReader;
 import dev.bloomery.cli.keys.KeyFormat;
-import dev.bloomery.cli.keys.NumberLikeKeys;
-import dev.bloomery.cli.keys.Quote;
+import dev.bloomery.screening.internal.KeyList;
+import dev.bloomery.screening.internal.Quote;
 import java.io.File;
 import java.io.FileInputStream;
 import java.io.Flushable;
@@ -27,6 +27,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -151,12 +152,20 @@ public final class Input {
       return;
     }
     hadKeys = true;
-    if (refusesNumbers && NumberLikeKeys.areAll(batch.keys())) {
+    if (refusesNumbers && areNumbersOrHashes(batch.keys())) {
       throw new IllegalArgumentException(
           batch.placeOfKey(0)
               + ": the keys are numbers or hashes, and the filter's format does not say how they"
               + " are stored; give --keys long, int, hex or text");
     }
+  }
+
+  /** The first key does not count, since it may be a title. */
+  private static boolean areNumbersOrHashes(KeyList keys) {
+    Pattern number = Pattern.compile("\\s*([+-]?\\d+|(0[xX])?\\p{XDigit}{16,}(:\\d+)?)\\s*");
+    return keys.stream()
+        .skip(keys.size() > 1 ? 1 : 0)
+        .allMatch(key -> number.matcher(new String(key, UTF_8)).matches());
   }
 
   private void read(Source source, Pipeline pipeline) throws IOException {

@@ -7,7 +7,8 @@ import dev.bloomery.cli.input.source.Sources;
 import dev.bloomery.cli.input.table.TableLayout;
 import dev.bloomery.cli.input.table.TableSettings;
 import dev.bloomery.cli.keys.KeyFormat;
-import dev.bloomery.cli.keys.Quote;
+import dev.bloomery.screening.internal.KeyType;
+import dev.bloomery.screening.internal.Quote;
 import java.io.InputStream;
 import java.nio.charset.Charset;
 import java.util.ArrayList;
@@ -23,7 +24,7 @@ public final class InputOptions {
   @Option(
       names = "--keys",
       paramLabel = "KEYS",
-      description = "What the keys are: " + KeyFormat.NAMES + ". Default: the filter's, or text.")
+      description = "What the keys are: " + KeyType.NAMES + ". Default: the filter's, or text.")
   private @Nullable String keys;
 
   @Option(

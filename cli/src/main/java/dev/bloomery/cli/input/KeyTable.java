@@ -1,6 +1,6 @@
 package dev.bloomery.cli.input;
 
-import dev.bloomery.cli.keys.KeyList;
+import dev.bloomery.screening.internal.KeyList;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

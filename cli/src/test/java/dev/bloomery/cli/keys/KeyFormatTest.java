@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.bloomery.Keys;
 import dev.bloomery.compat.ForeignKeys;
+import dev.bloomery.screening.internal.KeyList;
+import dev.bloomery.screening.internal.KeyType;
 import java.util.HexFormat;
 import java.util.Locale;
 import java.util.UUID;
@@ -17,19 +19,19 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class KeyFormatTest {
   @Property(seed = "22")
-  void longsAreEncodedAsInTheLibrary(@ForAll long key) throws BadKeyException {
+  void longsAreEncodedAsInTheLibrary(@ForAll long key) {
     assertThat(parse("long", " " + key + "\t")).isEqualTo(Keys.LONG.encode(key));
   }
 
   @Property(seed = "25", tries = 200)
-  void intsAreTheirFourBytesSignedOrNot(@ForAll int key) throws BadKeyException {
+  void intsAreTheirFourBytesSignedOrNot(@ForAll int key) {
     assertThat(parse("int", Integer.toString(key)))
         .isEqualTo(ForeignKeys.INT.encode(key))
         .isEqualTo(parse("int", Integer.toUnsignedString(key)));
   }
 
   @Property(seed = "23", tries = 200)
-  void uuidsAreEncodedAsInTheLibrary(@ForAll long high, @ForAll long low) throws BadKeyException {
+  void uuidsAreEncodedAsInTheLibrary(@ForAll long high, @ForAll long low) {
     String text = new UUID(high, low).toString();
     assertThat(parse("uuid", text))
         .isEqualTo(Keys.UUID.encode(new UUID(high, low)))
@@ -38,7 +40,7 @@ class KeyFormatTest {
   }
 
   @Property(seed = "24", tries = 200)
-  void hexIsItsBytes(@ForAll byte[] bytes) throws BadKeyException {
+  void hexIsItsBytes(@ForAll byte[] bytes) {
     String digits = "00" + HexFormat.of().formatHex(bytes);
     assertThat(parse("hex", digits))
         .isEqualTo(HexFormat.of().parseHex(digits))
@@ -66,13 +68,13 @@ class KeyFormatTest {
   })
   void anythingElseIsRefusedByValue(String keys, String value) {
     assertThatThrownBy(() -> parse(keys, value))
-        .isInstanceOf(BadKeyException.class)
+        .isInstanceOf(IllegalArgumentException.class)
         .hasMessageStartingWith('"' + value + "\" is not");
   }
 
   @Test
   void everyNameLeadsToAnIdAndBack() {
-    for (String name : KeyFormat.NAMES.split(", ", -1)) {
+    for (String name : KeyType.NAMES.split(", ", -1)) {
       for (boolean blocklist : new boolean[] {false, true}) {
         String id = KeyFormat.named(name, 1, blocklist).keys().id();
         KeyFormat stored = KeyFormat.stored(id, name.toUpperCase(Locale.ROOT));
@@ -89,7 +91,7 @@ class KeyFormatTest {
     assertThatThrownBy(() -> KeyFormat.stored(Keys.LONG.id(), "text"))
         .hasMessageStartingWith("the filter has long keys, not text keys");
     assertThatThrownBy(() -> KeyFormat.named("txt", 1, true))
-        .hasMessageContainingAll("txt", KeyFormat.NAMES);
+        .hasMessageContainingAll("txt", KeyType.NAMES);
     assertThatThrownBy(() -> KeyFormat.named("text,long", 3, true))
         .hasMessage("--keys text,long needs 2 --column options, got 3");
   }
@@ -101,10 +103,10 @@ class KeyFormatTest {
     assertThat(KeyFormat.stored("acme.order/1", "hex").keys().id()).isEqualTo("acme.order/1");
   }
 
-  private static byte[] parse(String keys, String value) throws BadKeyException {
+  private static byte[] parse(String keys, String value) {
     byte[] text = ("#" + value + "#").getBytes(UTF_8);
     KeyList parsed = new KeyList();
-    KeyFormat.named(keys, 1, false).keyParser(0).parse(text, 1, text.length - 1, parsed);
+    KeyType.named(keys).parse(text, 1, text.length - 1, parsed);
     return parsed.get(0);
   }
 }

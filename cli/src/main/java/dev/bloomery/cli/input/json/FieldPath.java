@@ -2,7 +2,7 @@ package dev.bloomery.cli.input.json;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.bloomery.cli.keys.Quote;
+import dev.bloomery.screening.internal.Quote;
 import java.util.Arrays;
 
 /**

@@ -9,10 +9,14 @@ import dev.bloomery.cli.input.pipeline.Use;
 import dev.bloomery.cli.input.source.Lookahead;
 import dev.bloomery.cli.input.source.Source;
 import dev.bloomery.cli.input.source.Sources;
-import dev.bloomery.cli.keys.BadKeyException;
 import dev.bloomery.cli.keys.KeyFormat;
-import dev.bloomery.cli.keys.ListParser;
+import dev.bloomery.screening.BlocklistRule;
+import dev.bloomery.screening.InvalidKeyException;
+import dev.bloomery.screening.ListReader;
+import dev.bloomery.screening.PlainLists;
+import dev.bloomery.screening.internal.KeyType;
 import java.io.IOException;
+import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -32,7 +36,7 @@ public record LineSyntax(boolean nul, Consumer<String> warnings) implements Synt
   public void read(Source source, Pipeline pipeline) throws IOException {
     byte end = lineEnd(source.text(), nul);
     Framing framing = new Framing(end, false, Lookahead.LONGEST_LINE);
-    ListParser list = pipeline.use() == Use.LIST ? openList(source, pipeline.format()) : null;
+    ListReader list = pipeline.use() == Use.LIST ? openList(source, pipeline.format()) : null;
     if (list == null) {
       LineScanner.Taker whole =
           (text, from, valueEnd, to, rows) -> rows.wholeLine(text, from, valueEnd, to);
@@ -40,16 +44,14 @@ public record LineSyntax(boolean nul, Consumer<String> warnings) implements Synt
       return;
     }
     LineScanner.Taker entries =
-        (text, from, valueEnd, to, rows) -> {
-          rows.value(list, text, from, valueEnd);
-          rows.endRow(from, to);
-        };
+        (text, from, valueEnd, to, rows) -> rows.listLine(list, text, from, valueEnd, to);
     long lastLine =
         new Chunker(source, pipeline, framing, () -> new LineScanner(end, entries)).inOrder().run(1)
             - 1;
     try {
-      pipeline.findings().unappliedRules(list.finish());
-    } catch (BadKeyException e) {
+      list.finish();
+      pipeline.findings().unappliedRules(list.unappliedRules());
+    } catch (InvalidKeyException e) {
       throw source.fault(lastLine, String.valueOf(e.getMessage()));
     }
   }
@@ -76,20 +78,30 @@ public record LineSyntax(boolean nul, Consumer<String> warnings) implements Synt
     return length;
   }
 
-  /** Refuses a list that would be misread, and returns its parser if it needs one of its own. */
-  private @Nullable ListParser openList(Source source, KeyFormat format) throws IOException {
+  /** Refuses a list that would be misread, and returns its reader if it is a blocklist. */
+  private @Nullable ListReader openList(Source source, KeyFormat format) throws IOException {
     Lookahead text = source.text();
     if (source.isPacked()) {
       text.hold(HEAD_BYTES);
     }
-    int headEnd = text.start() + Math.min(text.held(), HEAD_BYTES);
+    int head = Math.min(text.held(), HEAD_BYTES);
     try {
-      format
-          .examineList(text.bytes(), text.start(), headEnd)
-          .ifPresent(advice -> warnings.accept(source.origin().name() + ": " + advice));
-    } catch (BadKeyException e) {
+      if (format.isText() || format.schema().types().equals(List.of(KeyType.WORD))) {
+        PlainLists.refuseHunspell(text.bytes(), text.start(), head);
+      }
+    } catch (InvalidKeyException e) {
       throw source.fault(0, String.valueOf(e.getMessage()));
     }
-    return format.listParser();
+    int word = 0;
+    while (word < head && text.bytes()[text.start() + word] > ' ') {
+      word++;
+    }
+    if (format.isText() && PlainLists.hashLength(text.bytes(), text.start(), word) < word) {
+      warnings.accept(
+          source.origin().name()
+              + ": the counts are part of the keys; --keys hex reads HASH:count as HASH");
+    }
+    BlocklistRule blocklist = format.schema().blocklist();
+    return blocklist == null ? null : ListReader.of(blocklist);
   }
 }

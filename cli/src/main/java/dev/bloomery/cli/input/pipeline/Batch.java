@@ -8,7 +8,7 @@ import dev.bloomery.Filter;
 import dev.bloomery.HashedFilter;
 import dev.bloomery.Keys;
 import dev.bloomery.cli.input.source.Origin;
-import dev.bloomery.cli.keys.KeyList;
+import dev.bloomery.screening.internal.KeyList;
 import java.io.DataOutput;
 import java.io.IOException;
 import java.io.OutputStream;

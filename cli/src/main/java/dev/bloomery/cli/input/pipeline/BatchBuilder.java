@@ -1,9 +1,13 @@
 package dev.bloomery.cli.input.pipeline;
 
-import dev.bloomery.cli.keys.BadKeyException;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.bloomery.cli.keys.KeyFormat;
-import dev.bloomery.cli.keys.KeyList;
-import dev.bloomery.cli.keys.KeyParser;
+import dev.bloomery.screening.BlocklistRule;
+import dev.bloomery.screening.ListReader;
+import dev.bloomery.screening.internal.KeyList;
+import dev.bloomery.screening.internal.KeySchema;
+import dev.bloomery.screening.internal.KeyType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
@@ -28,11 +32,13 @@ public final class BatchBuilder {
     }
   }
 
-  private final KeyFormat format;
+  private final KeySchema schema;
   private final Use use;
   private final boolean skipInvalid;
   private final boolean verbatim;
-  private final KeyParser[] parsers;
+  private final KeyType[] types;
+  private final @Nullable BlocklistRule blocklist;
+  private final BlocklistRule.ProbeTest gatherProbes = this::gatherProbe;
   private final Batch batch = new Batch();
   private final KeyList keys = batch.keys();
   private final KeyList parts = new KeyList();
@@ -43,19 +49,12 @@ public final class BatchBuilder {
   private boolean hasBlank;
 
   BatchBuilder(KeyFormat format, Use use, boolean skipInvalid) {
-    this.format = format;
+    this.schema = format.schema();
     this.use = use;
     this.skipInvalid = skipInvalid;
     this.verbatim = format.isText();
-    this.parsers = new KeyParser[format.width()];
-    for (int i = 0; i < parsers.length; i++) {
-      parsers[i] = format.keyParser(i);
-    }
-    if (parsers.length == 1 && use == Use.LIST) {
-      parsers[0] = format.entryParser();
-    } else if (parsers.length == 1 && use == Use.CHECK) {
-      parsers[0] = format.lookupParser();
-    }
+    this.types = schema.types().toArray(new KeyType[0]);
+    this.blocklist = schema.blocklist();
   }
 
   /**
@@ -92,25 +91,57 @@ public final class BatchBuilder {
       keys.append(bytes, from, to);
       return true;
     }
-    return value(parsers[field], bytes, from, to);
+    int before = keys.size();
+    try {
+      parse(field, bytes, from, to);
+      return true;
+    } catch (IllegalArgumentException e) {
+      keys.truncate(before);
+      parts.clear();
+      invalid(e);
+      return false;
+    }
   }
 
-  /** Takes a value of the next row, to be read by the caller's parser. */
-  public boolean value(KeyParser parser, byte[] bytes, int from, int to) throws BadRecordException {
-    KeyList into = parsers.length == 1 ? keys : parts;
-    int before = into.size();
-    try {
-      parser.parse(bytes, from, to, into);
-      return true;
-    } catch (BadKeyException e) {
-      into.truncate(before);
-      String problem = String.valueOf(e.getMessage());
-      if (use == Use.LIST) {
-        refuse(problem);
-      } else {
-        note(Flaw.INVALID, () -> problem);
+  private void parse(int field, byte[] bytes, int from, int to) {
+    if (schema.isComposite()) {
+      types[field].parse(bytes, from, to, parts);
+      if (parts.size() == types.length) {
+        schema.join(parts, keys);
+        parts.clear();
       }
-      return false;
+    } else if (blocklist == null) {
+      types[field].parse(bytes, from, to, keys);
+    } else if (use == Use.LIST) {
+      blocklist.entries(new String(bytes, from, to - from, UTF_8)).forEach(keys::append);
+    } else {
+      blocklist.anyProbe(bytes, from, to - from, gatherProbes);
+    }
+  }
+
+  /** Only a check goes on past the first probe, which is the entry that lists the value alone. */
+  private boolean gatherProbe(byte[] bytes, int offset, int length) {
+    keys.append(bytes, offset, offset + length);
+    return use != Use.CHECK;
+  }
+
+  /** Takes a line of a published blocklist, whose meaning may depend on the lines before it. */
+  public void listLine(ListReader list, byte[] text, int from, int valueEnd, int to)
+      throws BadRecordException {
+    try {
+      list.entries(new String(text, from, valueEnd - from, UTF_8)).forEach(keys::append);
+    } catch (IllegalArgumentException e) {
+      invalid(e);
+    }
+    endRow(from, to);
+  }
+
+  private void invalid(IllegalArgumentException refusal) throws BadRecordException {
+    String problem = String.valueOf(refusal.getMessage());
+    if (use == Use.LIST) {
+      refuse(problem);
+    } else {
+      note(Flaw.INVALID, () -> problem);
     }
   }
 
@@ -122,12 +153,7 @@ public final class BatchBuilder {
 
   /** Adds a row, with the values that were taken since the last. */
   public void endRow(int from, int to) {
-    if (parsers.length > 1) {
-      if (parts.size() == parsers.length) {
-        format.join(parts, keys);
-      }
-      parts.clear();
-    }
+    parts.clear();
     batch.addRow(from, to, line);
   }
 

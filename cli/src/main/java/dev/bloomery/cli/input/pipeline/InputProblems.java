@@ -3,7 +3,7 @@ package dev.bloomery.cli.input.pipeline;
 import dev.bloomery.cli.input.source.InputException;
 import dev.bloomery.cli.input.source.Origin;
 import dev.bloomery.cli.input.source.Sources;
-import dev.bloomery.cli.keys.ListParser;
+import dev.bloomery.screening.ListReader;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -81,7 +81,7 @@ public final class InputProblems {
       // This is what the error page of a failed download looks like.
       ProblemCount flawed = invalid.total() > 0 ? invalid : of(Flaw.EMPTY);
       throw new InputException(
-          flawed.total() > 0 ? flawed.first() : ListParser.warning(unappliedRules),
+          flawed.total() > 0 ? flawed.first() : ListReader.warning(unappliedRules),
           "no entry of the list is a valid key, so nothing was changed");
     }
     invalid.report(
@@ -108,7 +108,7 @@ public final class InputProblems {
         warnings, "took %s first row%s for data and not a header; give --header or --no-header");
     keylessFiles.report(warnings, "found no valid entry in %s file%s");
     if (unappliedRules > 0) {
-      warnings.accept(ListParser.warning(unappliedRules));
+      warnings.accept(ListReader.warning(unappliedRules));
     }
   }
 

@@ -7,7 +7,7 @@ import static java.util.stream.Collectors.joining;
 import dev.bloomery.cli.input.source.InputException;
 import dev.bloomery.cli.input.source.Source;
 import dev.bloomery.cli.input.table.TableSample.Row;
-import dev.bloomery.cli.keys.Quote;
+import dev.bloomery.screening.internal.Quote;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

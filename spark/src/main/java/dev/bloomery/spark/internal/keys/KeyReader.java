@@ -6,12 +6,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.bloomery.Keys;
 import dev.bloomery.screening.BlocklistRule;
 import dev.bloomery.screening.InvalidKeyException;
-import dev.bloomery.screening.KeyRule;
-import dev.bloomery.spark.internal.keys.Field.Form;
+import dev.bloomery.screening.internal.KeyList;
+import dev.bloomery.screening.internal.KeySchema;
+import dev.bloomery.screening.internal.KeyType;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.List;
 import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import org.apache.spark.unsafe.Platform;
 import org.apache.spark.unsafe.types.UTF8String;
 
@@ -22,20 +24,20 @@ import org.apache.spark.unsafe.types.UTF8String;
  * <p>Every {@code read} throws {@link RefusedKeyException} for a value that is no key.
  */
 public final class KeyReader {
+  private static final byte[] NOTHING = {};
+
   private final Keys<byte[]> keys;
-  private final Field[] fields;
-  private final KeyPart[] parts;
-
-  /** Where the length of each inner composite that is being joined will stand, innermost last. */
-  private final int[] openLengths;
-
-  private int depth;
-  private final boolean composite;
+  private final KeySchema schema;
+  private final KeyColumn[] fields;
   private final boolean longs;
+
+  /** Whether a string or binary value needs no parsing here, and so is used where it is. */
+  private final boolean verbatim;
+
   private final ByteBuffer number = ByteBuffer.allocate(Long.BYTES).order(LITTLE_ENDIAN);
-  private ByteBuffer joined = ByteBuffer.allocate(256).order(LITTLE_ENDIAN);
+  private final KeyList parts = new KeyList();
+  private final KeyList joined = new KeyList();
   private byte[] copied = new byte[0];
-  private byte[] decoded = new byte[0];
 
   private byte[] bytes = number.array();
   private int offset;
@@ -44,11 +46,11 @@ public final class KeyReader {
   /** Starts with no key. */
   public KeyReader(RowKeys rowKeys) {
     keys = rowKeys.keys();
-    fields = rowKeys.fields.toArray(new Field[0]);
-    parts = rowKeys.parts.toArray(new KeyPart[0]);
-    openLengths = new int[rowKeys.parts.stream().mapToInt(KeyPart::opens).sum()];
-    composite = rowKeys.isComposite();
-    longs = !composite && fields[0].form() == Form.LONG;
+    schema = KeySchema.ofId(keys.id());
+    fields = rowKeys.fields.toArray(new KeyColumn[0]);
+    KeyType only = schema.isComposite() ? null : fields[0].keyType();
+    longs = only == KeyType.LONG && fields[0].type().isInteger();
+    verbatim = only == KeyType.TEXT || only == KeyType.ENCODED || schema.blocklist() != null;
   }
 
   /** Returns whether a key is one integer, whose hash is {@link Keys#hashLong}. */
@@ -63,35 +65,64 @@ public final class KeyReader {
         return false;
       }
     }
-    for (int i = 0; i < fields.length; i++) {
-      readField(fields[i], row, i);
-      endField(i);
+    if (fields.length == 1) {
+      read(row, 0);
+      return true;
+    } else if (row instanceof UnsafeRow unsafe && unsafe.getBaseObject() instanceof byte[] array) {
+      parts.borrowFrom(array);
+    } else {
+      parts.borrowFrom(NOTHING);
     }
+    for (int i = 0; i < fields.length; i++) {
+      switch (fields[i].type()) {
+        case STRING -> appendText(fields[i], row.getUTF8String(i));
+        case BINARY -> appendBinary(fields[i], row.getBinary(i));
+        default -> appendInteger(fields[i], integerAt(row, i));
+      }
+    }
+    finish();
     return true;
   }
 
   /** Reads the key of one column of a row, which is not null. */
   public void read(InternalRow row, int column) {
-    readField(fields[0], row, column);
-    endField(0);
+    switch (fields[0].type()) {
+      case STRING -> read(row.getUTF8String(column));
+      case BINARY -> read(row.getBinary(column));
+      default -> read(integerAt(fields[0], row, column));
+    }
   }
 
   /** Reads the key of one integer column. */
   public void read(long value) {
-    encode(fields[0], value);
-    endField(0);
+    if (longs) {
+      point(number.putLong(0, value).array(), 0, Long.BYTES);
+    } else {
+      parts.clear();
+      appendInteger(fields[0], value);
+      finish();
+    }
   }
 
   /** Reads the key of one string column. */
   public void read(UTF8String value) {
-    encode(fields[0], value);
-    endField(0);
+    point(value);
+    if (!verbatim) {
+      parts.borrowFrom(bytes);
+      appendSlice(fields[0]);
+      finish();
+    }
   }
 
   /** Reads the key of one binary column. */
   public void read(byte[] value) {
-    encode(fields[0], value, 0, value.length);
-    endField(0);
+    if (verbatim) {
+      point(value, 0, value.length);
+    } else {
+      parts.borrowFrom(value);
+      appendBinary(fields[0], value);
+      finish();
+    }
   }
 
   /** Returns the current key's hash. */
@@ -112,9 +143,9 @@ public final class KeyReader {
   /** Returns what a blocklist stores for the current value. */
   public List<byte[]> entries(BlocklistRule rule) {
     try {
-      return rule.entries(text());
+      return rule.entries(new String(bytes, offset, length, UTF_8));
     } catch (InvalidKeyException refusal) {
-      throw new RefusedKeyException(fields[0], refusal.getMessage());
+      throw new RefusedKeyException(fields[0], refusal);
     }
   }
 
@@ -132,7 +163,7 @@ public final class KeyReader {
     return integerAt(fields[column], row, column);
   }
 
-  private static long integerAt(Field field, InternalRow row, int column) {
+  private static long integerAt(KeyColumn field, InternalRow row, int column) {
     return switch (field.type()) {
       case TINYINT -> row.getByte(column);
       case SMALLINT -> row.getShort(column);
@@ -141,123 +172,61 @@ public final class KeyReader {
     };
   }
 
-  private void endField(int index) {
-    if (composite) {
-      join(index);
+  private void appendInteger(KeyColumn field, long value) {
+    try {
+      field.keyType().appendInteger(value, parts);
+    } catch (IllegalArgumentException refusal) {
+      throw new RefusedKeyException(field, refusal);
     }
   }
 
-  /** Appends the field just read to those before it, each after its length. */
-  private void join(int index) {
-    if (index == 0) {
+  private void appendBinary(KeyColumn field, byte[] value) {
+    try {
+      field.keyType().appendEncoded(value, parts);
+    } catch (IllegalArgumentException refusal) {
+      throw new RefusedKeyException(field, refusal);
+    }
+  }
+
+  private void appendText(KeyColumn field, UTF8String value) {
+    point(value);
+    appendSlice(field);
+  }
+
+  private void appendSlice(KeyColumn field) {
+    try {
+      field.keyType().parse(bytes, offset, offset + length, parts);
+    } catch (IllegalArgumentException refusal) {
+      throw new RefusedKeyException(field, refusal);
+    }
+  }
+
+  /** Makes the current key of the parts that were appended. */
+  private void finish() {
+    KeyList key = parts;
+    if (schema.isComposite()) {
+      key = joined;
       joined.clear();
-      depth = 0;
+      schema.join(parts, joined);
     }
-    KeyPart part = parts[index];
-    int needed = (part.opens() + 1) * Integer.BYTES + length;
-    if (joined.remaining() < needed) {
-      joined = ByteBuffer.allocate(2 * joined.capacity() + needed).put(joined.flip());
-      joined.order(LITTLE_ENDIAN);
-    }
-    for (int i = 0; i < part.opens(); i++) {
-      openLengths[depth++] = joined.position();
-      joined.putInt(0);
-    }
-    joined.putInt(length).put(bytes, offset, length);
-    for (int i = 0; i < part.closes(); i++) {
-      int at = openLengths[--depth];
-      joined.putInt(at, joined.position() - at - Integer.BYTES);
-    }
-    point(joined.array(), 0, joined.position());
+    point(key.array(0), key.start(0), key.length(0));
   }
 
-  private void readField(Field field, InternalRow row, int column) {
-    switch (field.type()) {
-      case STRING -> encode(field, row.getUTF8String(column));
-      case BINARY -> {
-        byte[] value = row.getBinary(column);
-        encode(field, value, 0, value.length);
-      }
-      default -> encode(field, integerAt(field, row, column));
-    }
-  }
-
-  private void encode(Field field, long value) {
-    boolean narrow = field.form() == Form.INT;
-    if (narrow && (value < Integer.MIN_VALUE || value >= 1L << Integer.SIZE)) {
-      throw new RefusedKeyException(field, value + " is not a whole number of 32 bits");
-    }
-    point(number.putLong(0, value).array(), 0, narrow ? Integer.BYTES : Long.BYTES);
-  }
-
-  private void encode(Field field, UTF8String value) {
+  /** Points at a string's bytes, which are copied only if they are off the heap. */
+  private void point(UTF8String value) {
     int size = value.numBytes();
     if (value.getBaseObject() instanceof byte[] array) {
-      encode(field, array, (int) (value.getBaseOffset() - Platform.BYTE_ARRAY_OFFSET), size);
+      point(array, (int) (value.getBaseOffset() - Platform.BYTE_ARRAY_OFFSET), size);
     } else {
-      copied = atLeast(copied, size);
+      copied = copied.length >= size ? copied : new byte[Math.max(size, 2 * copied.length)];
       value.writeToMemory(copied, Platform.BYTE_ARRAY_OFFSET);
-      encode(field, copied, 0, size);
+      point(copied, 0, size);
     }
-  }
-
-  private void encode(Field field, byte[] value, int from, int size) {
-    point(value, from, size);
-    KeyRule rule = field.rule();
-    if (rule != null) {
-      if (!rule.isPlainKey(value, from, size)) {
-        normalize(field, rule);
-      }
-    } else if (field.form() != Form.AS_IS) {
-      decodeDigits(field);
-    }
-  }
-
-  private void normalize(Field field, KeyRule rule) {
-    try {
-      byte[] key = rule.keys().encode(text());
-      point(key, 0, key.length);
-    } catch (InvalidKeyException refusal) {
-      throw new RefusedKeyException(field, refusal.getMessage());
-    }
-  }
-
-  private void decodeDigits(Field field) {
-    int from = offset;
-    int to = offset + length;
-    while (from < to && isBlank(bytes[from])) {
-      from++;
-    }
-    while (from < to && isBlank(bytes[to - 1])) {
-      to--;
-    }
-    decoded = atLeast(decoded, length / 2);
-    boolean uuid = field.form() == Form.UUID;
-    int size = uuid ? Digits.uuid(bytes, from, to, decoded) : Digits.hex(bytes, from, to, decoded);
-    if (size < 0) {
-      throw new RefusedKeyException(
-          field,
-          "\"%.80s\" is not %s hexadecimal digits"
-              .formatted(text(), uuid ? "a UUID of 32" : "an even number of"));
-    }
-    point(decoded, 0, size);
   }
 
   private void point(byte[] array, int from, int size) {
     bytes = array;
     offset = from;
     length = size;
-  }
-
-  private String text() {
-    return new String(bytes, offset, length, UTF_8);
-  }
-
-  private static boolean isBlank(byte character) {
-    return character == ' ' || character == '\t';
-  }
-
-  private static byte[] atLeast(byte[] array, int size) {
-    return array.length >= size ? array : new byte[Math.max(size, 2 * array.length)];
   }
 }

@@ -2,6 +2,8 @@ package dev.bloomery.spark.internal.keys;
 
 import dev.bloomery.Keys;
 import dev.bloomery.screening.BlocklistRule;
+import dev.bloomery.screening.internal.KeySchema;
+import dev.bloomery.screening.internal.KeyType;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
@@ -12,12 +14,10 @@ import org.apache.spark.sql.types.StructType;
 
 /** Some columns, matched to a filter's keys. It is checked on the driver and sent to tasks. */
 public final class RowKeys implements Serializable {
-  final List<KeyPart> parts;
-  final List<Field> fields;
+  final List<KeyColumn> fields;
   private final Keys<byte[]> keys;
 
-  private RowKeys(Keys<byte[]> keys, List<KeyPart> parts, List<Field> fields) {
-    this.parts = parts;
+  private RowKeys(Keys<byte[]> keys, List<KeyColumn> fields) {
     this.keys = keys;
     this.fields = fields;
   }
@@ -25,25 +25,25 @@ public final class RowKeys implements Serializable {
   /** Returns the keys that columns of these types have unless others are asked for. */
   public static Keys<byte[]> naturalTo(StructType columns) {
     List<Keys<byte[]>> parts =
-        Stream.of(columns.fields()).map(Field::naturalId).map(Keys::encoded).toList();
+        Stream.of(columns.fields()).map(KeyColumn::naturalId).map(Keys::encoded).toList();
     return parts.size() == 1 ? parts.get(0) : Keys.composite(parts);
   }
 
   /** Matches columns to keys, of which only the id and the seed count, or names the misfit. */
   public static RowKeys of(StructType schema, String id, long seed) {
-    List<KeyPart> parts = KeyPart.allOf(id);
-    int width = parts.size();
+    List<KeyType> types = KeySchema.ofId(id).types();
+    int width = types.size();
     StructField[] columns = schema.fields();
     if (columns.length != width) {
       throw new IllegalArgumentException(
           "the filter's %s keys take %d column%s, got %s"
               .formatted(id, width, width == 1 ? "" : "s", List.of(schema.fieldNames())));
     }
-    List<Field> fields = new ArrayList<>();
+    List<KeyColumn> fields = new ArrayList<>();
     for (int i = 0; i < width; i++) {
-      fields.add(Field.of(columns[i], parts.get(i).id(), !KeyPart.isComposite(id)));
+      fields.add(KeyColumn.of(columns[i], types.get(i), id));
     }
-    return new RowKeys(Keys.encoded(id).withSeed(seed), parts, List.copyOf(fields));
+    return new RowKeys(Keys.encoded(id).withSeed(seed), List.copyOf(fields));
   }
 
   /** Returns the keys that take what a {@link KeyReader} makes. */
@@ -54,9 +54,5 @@ public final class RowKeys implements Serializable {
   /** Returns the rule, if a value is several entries in a list and several probes in a lookup. */
   public Optional<BlocklistRule> blocklist() {
     return BlocklistRule.forKeysId(keys.id());
-  }
-
-  boolean isComposite() {
-    return KeyPart.isComposite(keys.id());
   }
 }

@@ -1,4 +1,4 @@
-package dev.bloomery.cli.keys;
+package dev.bloomery.screening.internal;
 
 /** Shows a value in a message. */
 public final class Quote {

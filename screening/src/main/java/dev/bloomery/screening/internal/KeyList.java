@@ -1,4 +1,4 @@
-package dev.bloomery.cli.keys;
+package dev.bloomery.screening.internal;
 
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
 
@@ -14,15 +14,17 @@ import java.util.RandomAccess;
 public final class KeyList extends AbstractList<byte[]> implements RandomAccess {
   private static final VarHandle LONGS =
       MethodHandles.byteArrayViewVarHandle(long[].class, LITTLE_ENDIAN);
+  private static final VarHandle INTS =
+      MethodHandles.byteArrayViewVarHandle(int[].class, LITTLE_ENDIAN);
 
-  private byte[] own = new byte[256];
+  private byte[] own = new byte[16];
   private int used;
   private byte[] lender = {};
 
   /** Where a key starts in {@link #lender}, or the complement of where it does in {@link #own}. */
-  private int[] starts = new int[16];
+  private int[] starts = new int[2];
 
-  private int[] lengths = new int[16];
+  private int[] lengths = new int[2];
   private int size;
 
   @Override
@@ -35,12 +37,6 @@ public final class KeyList extends AbstractList<byte[]> implements RandomAccess 
   public byte[] get(int index) {
     Objects.checkIndex(index, size);
     return Arrays.copyOfRange(array(index), start(index), start(index) + lengths[index]);
-  }
-
-  /** Returns the number that a key of the type {@code long} stands for. */
-  public long getLong(int index) {
-    Objects.checkIndex(index, size);
-    return (long) LONGS.get(array(index), start(index));
   }
 
   /** Returns the array that holds a key. */
@@ -95,7 +91,8 @@ public final class KeyList extends AbstractList<byte[]> implements RandomAccess 
     }
   }
 
-  void append(byte[] key) {
+  /** Adds a whole array. */
+  public void append(byte[] key) {
     append(key, 0, key.length);
   }
 
@@ -123,21 +120,23 @@ public final class KeyList extends AbstractList<byte[]> implements RandomAccess 
     own[position] = (byte) value;
   }
 
-  /** Adds all of {@code fields}, none borrowed, as one key, as {@link Keys#composite} would. */
-  void appendComposite(KeyList fields) {
-    int position = reserve(fields.used + fields.size * Integer.BYTES);
-    for (int i = 0; i < fields.size; i++) {
-      int length = fields.lengths[i];
-      setInt(position, length);
-      System.arraycopy(fields.array(i), fields.start(i), own, position + Integer.BYTES, length);
-      position += Integer.BYTES + length;
-    }
+  void setInt(int position, int value) {
+    INTS.set(own, position, value);
   }
 
-  private void setInt(int position, int value) {
-    for (int i = 0; i < Integer.BYTES; i++) {
-      set(position + i, value >>> (i * Byte.SIZE));
+  /** Copies a key of another list to a reserved position, and returns its length. */
+  int copy(KeyList source, int index, int position) {
+    System.arraycopy(source.array(index), source.start(index), own, position, source.length(index));
+    return source.length(index);
+  }
+
+  /** Returns the number of bytes in a range of keys. */
+  int bytes(int from, int to) {
+    int sum = 0;
+    for (int i = from; i < to; i++) {
+      sum += lengths[i];
     }
+    return sum;
   }
 
   private void addSlice(int start, int length) {

@@ -1,8 +1,7 @@
 package dev.bloomery.spark.internal.keys;
 
 import dev.bloomery.Keys;
-import dev.bloomery.screening.BlocklistRule;
-import dev.bloomery.screening.KeyRule;
+import dev.bloomery.screening.internal.KeyType;
 import java.io.Serializable;
 import org.apache.spark.sql.types.BinaryType;
 import org.apache.spark.sql.types.ByteType;
@@ -12,10 +11,9 @@ import org.apache.spark.sql.types.LongType;
 import org.apache.spark.sql.types.ShortType;
 import org.apache.spark.sql.types.StringType;
 import org.apache.spark.sql.types.StructField;
-import org.jspecify.annotations.Nullable;
 
 /** One column of a key: what Spark holds in it, and what the filter wants made of that. */
-record Field(String column, Type type, Form form, @Nullable KeyRule rule) implements Serializable {
+record KeyColumn(String name, Type type, KeyType keyType) implements Serializable {
   /** The types of column that can be keys. */
   enum Type {
     TINYINT,
@@ -63,50 +61,22 @@ record Field(String column, Type type, Form form, @Nullable KeyRule rule) implem
     }
   }
 
-  /** How a value becomes a key's bytes. */
-  enum Form {
-    AS_IS,
-    LONG,
-    INT,
-    HEX,
-    UUID,
-    RULE
-  }
-
   /** Returns the id of the keys that a column has unless others are asked for. */
   static String naturalId(StructField column) {
     return Type.of(column).isInteger() ? Keys.LONG.id() : Keys.BYTES.id();
   }
 
-  /**
-   * Matches a column to the keys with an id, or refuses one whose values would all miss.
-   *
-   * @param alone whether it is the whole key, and no part of a composite
-   */
-  static Field of(StructField column, String id, boolean alone) {
+  /** Matches a column to a field of the keys with an id, or refuses one whose values would miss. */
+  static KeyColumn of(StructField column, KeyType keyType, String id) {
     Type type = Type.of(column);
-    KeyRule rule = KeyRule.forKeysId(id).orElse(null);
-    Form form =
-        switch (id) {
-          case "long/1" -> Form.LONG;
-          case "int/1" -> Form.INT;
-          case "hex/1" -> type == Type.STRING ? Form.HEX : Form.AS_IS;
-          case "uuid/1" -> type == Type.STRING ? Form.UUID : Form.AS_IS;
-          default -> rule == null ? Form.AS_IS : Form.RULE;
-        };
-    boolean wantsInteger = form == Form.LONG || form == Form.INT;
-    boolean wantsEncoded = form == Form.AS_IS && !takesText(id, alone);
-    if (wantsEncoded ? type != Type.BINARY : wantsInteger != type.isInteger()) {
+    boolean encoded = keyType == KeyType.ENCODED;
+    if (type != Type.BINARY && (encoded || keyType.isInteger() != type.isInteger())) {
       String wanted =
-          wantsInteger ? "an integer" : wantsEncoded ? "their encoding, as binary" : "a string";
+          keyType.isInteger() ? "an integer" : encoded ? "their encoding, as binary" : "a string";
       throw new IllegalArgumentException(
           "column `%s` is %s, and the filter's %s keys need %s"
               .formatted(column.name(), type, id, wanted));
     }
-    return new Field(column.name(), type, form, rule);
-  }
-
-  private static boolean takesText(String id, boolean alone) {
-    return id.equals(Keys.BYTES.id()) || (alone && BlocklistRule.forKeysId(id).isPresent());
+    return new KeyColumn(column.name(), type, keyType);
   }
 }
