@@ -11,6 +11,7 @@ import dev.bloomery.cli.store.FilterLocation;
 import dev.bloomery.cli.store.OpenFilter;
 import dev.bloomery.cli.store.Warnings;
 import java.io.IOException;
+import java.util.function.IntFunction;
 import picocli.CommandLine.Command;
 
 @Command(
@@ -26,7 +27,7 @@ import picocli.CommandLine.Command;
     })
 final class Count extends KeyedJob {
   /** What is known once a counting filter's 4-bit counters have stuck at their highest. */
-  private static final String STUCK = "15+\t";
+  private static final String STUCK = "15+";
 
   @Override
   int run(Input input, FilterLocation location, Console console) throws IOException {
@@ -52,10 +53,10 @@ final class Count extends KeyedJob {
       console.print("count\t");
       batch.writeHeader(console.out());
     }
+    IntFunction<String> count =
+        key -> counts[key] == Long.MAX_VALUE ? STUCK : Long.toString(counts[key]);
     for (int row = 0; row < batch.size(); row++) {
-      int key = batch.keyOf(row);
-      long count = key < 0 ? 0 : counts[key];
-      console.print(count == Long.MAX_VALUE ? STUCK : count + "\t");
+      console.print(batch.joinAnswers(row, count, "0") + "\t");
       batch.writeRow(row, console.out());
     }
   }

@@ -35,7 +35,7 @@ class ArchivesTest {
             "d/1.csv",
             "id,name\n1,ann",
             "d/._1.csv",
-            "\0\5",
+            "\0\5\26\7\0\2\0\0",
             "2.csv",
             "name\nbob\n",
             "3.csv.xz",
@@ -44,6 +44,26 @@ class ArchivesTest {
     assertThat(with("--column=name").of(trickle(archive, 7)).keys()).hasSize(3);
     assertThatThrownBy(with("--column=id").of(archive)::keys)
         .hasMessageStartingWith("standard input/2.csv: no column");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"zip", "tar", "tar.gz"})
+  void macMetadataIsKnownByItsContentAsWellAsItsName(String format) throws IOException {
+    byte[] archive =
+        archive(
+            format,
+            "._list",
+            "ann\n",
+            "__MACOSX/._list",
+            "\0\5\26\7\0\2\0\0Mac OS X\n",
+            "__MACOSX/notes",
+            "bob\n",
+            ".DS_Store",
+            "\0\0\0\1Bud1\n",
+            "d/.DS_Store",
+            "cy\n");
+    assertThat(with().of(archive).keys()).containsExactly("ann", "bob", "cy");
+    assertThat(with().of(trickle(archive, 3)).keys()).containsExactly("ann", "bob", "cy");
   }
 
   @ParameterizedTest

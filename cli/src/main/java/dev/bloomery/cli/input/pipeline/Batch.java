@@ -1,6 +1,7 @@
 package dev.bloomery.cli.input.pipeline;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 
 import dev.bloomery.AddableFilter;
 import dev.bloomery.AddableHashedFilter;
@@ -15,12 +16,14 @@ import java.io.OutputStream;
 import java.nio.charset.Charset;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Rows of one source, and their keys in the same order. A row has no key if its value is empty or
- * invalid, and may have several for a blocklist. The batch and every array that it returns are
- * reused, so they are good only until the consumer returns.
+ * invalid, and may have several for a blocklist or a JSON array. The batch and every array that it
+ * returns are reused, so they are good only until the consumer returns.
  */
 public final class Batch {
   /** Takes the batches of some input in order, but not always on the thread that reads it. */
@@ -76,9 +79,14 @@ public final class Batch {
     return keys;
   }
 
-  /** Returns the index in {@link #keys()} of a row's first key, or -1 if it has none. */
-  public int keyOf(int row) {
-    return firstKeys[row] < firstKeys[row + 1] ? firstKeys[row] : -1;
+  /** Returns the answers for a row's keys, with commas between those of a JSON array. */
+  public String joinAnswers(int row, IntFunction<String> answerOfKey, String keyless) {
+    int key = firstKeys[row];
+    int end = firstKeys[row + 1];
+    if (end - key <= 1) {
+      return key == end ? keyless : answerOfKey.apply(key);
+    }
+    return IntStream.range(key, end).mapToObj(answerOfKey).collect(joining(","));
   }
 
   /** Returns the file and line that a key came from, for a message. */

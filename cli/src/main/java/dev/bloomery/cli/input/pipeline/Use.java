@@ -8,7 +8,7 @@ public enum Use {
   /** Values to look up. Blank rows are skipped, and a row with an invalid key has no keys. */
   CHECK,
 
-  /** Like {@link #CHECK}, with at most one key a row, even for a blocklist. */
+  /** Like {@link #CHECK}, with one key for a value, even for a blocklist. */
   COUNT,
 
   /** Like {@link #COUNT}, but the first blank row is kept. */

@@ -29,10 +29,6 @@ final class Archives {
 
   private static final int BUFFER_BYTES = 64 << 10;
 
-  /** What the archivers of macOS add beside each file. */
-  private static final Pattern FINDER_DATA =
-      Pattern.compile("(.*/)?(__MACOSX/.*|\\._[^/]*|\\.DS_Store)");
-
   private static final Pattern WORKBOOK_PART =
       Pattern.compile("\\[Content_Types]\\.xml|mimetype|(_rels|docProps|xl)/.*\\.(xml|rels|bin)");
 
@@ -50,7 +46,7 @@ final class Archives {
         }
         InputStream content = new Decoded(zip, name, "zip");
         CheckedInputStream summed = new CheckedInputStream(content, new CRC32());
-        if (isData(entry) && !entry.isUnixSymlink()) {
+        if (!entry.isDirectory() && !entry.isUnixSymlink()) {
           members.read(entry.getName(), summed);
         }
         summed.transferTo(OutputStream.nullOutputStream());
@@ -74,7 +70,7 @@ final class Archives {
     for (TarArchiveEntry entry; (entry = next(tar, name, "tar")) != null; ) {
       if (!entry.isCheckSumOK()) {
         throw new InputException(name, "the tar data is damaged (a checksum is wrong)");
-      } else if (isData(entry) && entry.getRealSize() > 0) {
+      } else if (!entry.isDirectory() && entry.getRealSize() > 0) {
         members.read(entry.getName(), new Decoded(tar, name, "tar"));
       }
     }
@@ -87,10 +83,6 @@ final class Archives {
         throw new InputException(name, "more follows the tar archive; give each as a file");
       }
     }
-  }
-
-  private static boolean isData(ArchiveEntry entry) {
-    return !entry.isDirectory() && !FINDER_DATA.matcher(entry.getName()).matches();
   }
 
   private static <E extends ArchiveEntry> @Nullable E next(

@@ -40,6 +40,15 @@ public final class Sources {
   private static final Pattern ZIP = signature("PK(\\x03\\x04|\\x05\\x06)");
   private static final Pattern TAR = signature("[^\n\r]{100}[0-7 ]{6}.{151}ustar[\\x00 ]");
 
+  /**
+   * The names of the metadata that macOS archives beside a file. A user's file may have one too.
+   */
+  private static final Pattern MAC_NAME = Pattern.compile("(.*/)?(\\._[^/]*|\\.DS_Store)");
+
+  /** The signatures of AppleDouble and of {@code .DS_Store}. */
+  private static final Pattern MAC_METADATA =
+      signature("\\x00(\\x05\\x16\\x07|\\x00\\x00\\x01Bud1)");
+
   private static final List<Unreadable> UNREADABLE =
       List.of(
           unreadable("7z\\xBC\\xAF'\\x1C", "a 7z archive; pipe `7z x -so FILE` in"),
@@ -146,8 +155,11 @@ public final class Sources {
   private Archives.Members members(Origin archive, int layers) {
     return (member, content) -> {
       String name = archive.name() + "/" + member.replaceAll("\\p{Cntrl}", "?");
-      unwrap(
-          content, new Origin(archive.input(), name, UTF_8, List.of(), true), member, layers + 1);
+      Lookahead start = new Lookahead(content);
+      if (!(MAC_NAME.matcher(member).matches() && start.startsWith(MAC_METADATA))) {
+        unwrap(
+            start, new Origin(archive.input(), name, UTF_8, List.of(), true), member, layers + 1);
+      }
     };
   }
 
