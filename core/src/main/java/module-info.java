@@ -28,6 +28,9 @@ module dev.bloomery {
   exports dev.bloomery.internal.format to
       dev.bloomery.compat,
       dev.bloomery.redis;
+  exports dev.bloomery.internal.home to
+      dev.bloomery.redis,
+      dev.bloomery.spring;
   exports dev.bloomery.internal.io to
       dev.bloomery.compat;
   exports dev.bloomery.internal.math to

@@ -11,9 +11,9 @@ public final class Main {
 
   /** Runs a command line and exits with its code. */
   public static void main(String[] arguments) throws IOException {
-    String rehearsal = System.getProperty("bloomery.rehearsal");
-    if (rehearsal != null) {
-      Rehearsal.in(Path.of(rehearsal));
+    String training = System.getProperty("bloomery.training");
+    if (training != null) {
+      ClassArchiveTraining.runIn(Path.of(training));
     }
     Launcher.follow();
     int code = Launcher.exitCode(Bloomery.run(Console.ofProcess(), arguments));

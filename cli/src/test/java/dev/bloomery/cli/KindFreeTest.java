@@ -32,7 +32,7 @@ class KindFreeTest {
   }
 
   @Test
-  void theCommandNamesNoKindsClassAndOnlyTheStoreNamesAHome() throws Exception {
+  void theCommandNamesTheClassOfNoKindInAnyHome() throws Exception {
     List<String> uses = new ArrayList<>();
     try (Stream<Path> files = Files.walk(Path.of("src/main/java"))) {
       for (Path source : files.filter(Files::isRegularFile).toList()) {
@@ -43,6 +43,6 @@ class KindFreeTest {
                         source.getName(source.getNameCount() - 2) + ": " + type.getSimpleName()));
       }
     }
-    assertThat(uses).containsOnly("store: MappedBloomFilter", "store: RedisBloomFilter");
+    assertThat(uses).isEmpty();
   }
 }

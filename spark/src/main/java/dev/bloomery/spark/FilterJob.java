@@ -6,13 +6,18 @@ import dev.bloomery.Keys;
 import dev.bloomery.Metadata;
 import dev.bloomery.filters.FilterPlan;
 import dev.bloomery.filters.FilterVariant;
+import dev.bloomery.internal.home.FilterHome;
+import dev.bloomery.internal.home.Requirement;
 import dev.bloomery.internal.math.Limits;
+import dev.bloomery.redis.internal.RedisAddress;
+import dev.bloomery.redis.internal.home.RedisHome;
 import dev.bloomery.spark.internal.build.Build;
 import dev.bloomery.spark.internal.build.Input;
 import dev.bloomery.spark.internal.keys.RowKeys;
-import dev.bloomery.spark.internal.store.Target;
+import dev.bloomery.spark.internal.store.HadoopHome;
 import java.io.IOException;
 import java.util.EnumSet;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import org.apache.hadoop.conf.Configuration;
@@ -33,9 +38,6 @@ import org.slf4j.LoggerFactory;
  */
 public final class FilterJob {
   private static final Logger LOG = LoggerFactory.getLogger(FilterJob.class);
-
-  /** No filter is refused as overfilled while its false-positive rate is at most this. */
-  private static final double HARMLESS_RATE = 1e-6;
 
   /** What fails a build unless the user allows it. */
   private enum Allowance {
@@ -123,12 +125,19 @@ public final class FilterJob {
   private FilterStats run(FilterVariant variant, String name, Function<Input, Build> builder)
       throws IOException {
     Build.check(variant);
-    Configuration hadoop = columns.sparkSession().sessionState().newHadoopConf();
-    try (Target target = Target.open(name, variant, hadoop)) {
+    try (FilterHome target = homeOf(name)) {
+      if (!target.holds(variant)) {
+        throw new IllegalArgumentException(
+            "a "
+                + variant
+                + " filter cannot be kept in Redis; give a path, or build a Bloom filter");
+      }
+      // A name that is too long, or one that the user may not touch, fails before any job has run.
+      boolean unused = target.exists();
       Input input = new Input(columns, keys, allowed.contains(Allowance.INVALID_VALUES));
       try (Build build = builder.apply(input)) {
         review(build.stats(), input.skipped(), target);
-        target.replace(build.filter(), keys.keys().seed() != 0);
+        target.replace(build.filter());
         return build.stats();
       }
     }
@@ -140,14 +149,24 @@ public final class FilterJob {
     return new FilterJob(columns, keys, metadata, more);
   }
 
-  private boolean isOverfilled(FilterStats stats) {
-    double harmless =
-        keys.blocklist().map(rule -> rule.filterRate(HARMLESS_RATE)).orElse(HARMLESS_RATE);
-    return stats.estimatedKeys() > stats.capacity()
-        && stats.currentRate() > Math.max(2 * stats.rate(), harmless);
+  private FilterHome homeOf(String name) throws IOException {
+    if (!RedisAddress.isUrl(name)) {
+      Configuration hadoop = columns.sparkSession().sessionState().newHadoopConf();
+      return HadoopHome.forWriting(name, hadoop, keys.keys().seed() != 0);
+    }
+    RedisAddress address =
+        RedisAddress.parse(
+            name, key -> Optional.ofNullable(System.getenv(key)).filter(value -> !value.isEmpty()));
+    return new RedisHome(address, "spark.driver.extraJavaOptions", new RedisHome.Listener() {});
   }
 
-  private void review(FilterStats stats, long skipped, Target target) throws IOException {
+  private boolean isOverfilled(FilterStats stats) {
+    int probes = keys.blocklist().map(rule -> rule.maxProbes()).orElse(1);
+    return stats.estimatedKeys() > stats.capacity()
+        && Requirement.isOverfilled(stats.currentRate() * probes, stats.rate() * probes);
+  }
+
+  private void review(FilterStats stats, long skipped, FilterHome target) throws IOException {
     if (skipped > 0 && stats.estimatedKeys() == 0) {
       throw new IllegalArgumentException(
           "none of the values is a valid " + keys.keys() + " key; " + target + " stays as it was");

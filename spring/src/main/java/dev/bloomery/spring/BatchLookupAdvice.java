@@ -28,10 +28,10 @@ final class BatchLookupAdvice implements MethodInterceptor {
           Map.class, HashMap::new);
 
   private final KeyExpression keys;
-  private final Supplier<KeptGuard<?>> guard;
+  private final Supplier<ManagedGuard<?>> guard;
   private final Supplier<?> empty;
 
-  BatchLookupAdvice(Method method, KeyExpression keys, Supplier<KeptGuard<?>> guard) {
+  BatchLookupAdvice(Method method, KeyExpression keys, Supplier<ManagedGuard<?>> guard) {
     this.keys = keys;
     this.guard = guard;
     this.empty = Objects.requireNonNull(EMPTY_RESULTS.get(method.getReturnType()));
@@ -52,7 +52,7 @@ final class BatchLookupAdvice implements MethodInterceptor {
         : call.proceed();
   }
 
-  private static <K> boolean areAllAbsent(KeptGuard<K> kept, Collection<?> values) {
+  private static <K> boolean areAllAbsent(ManagedGuard<K> kept, Collection<?> values) {
     List<K> asked = new ArrayList<>(values.size());
     for (Object value : values) {
       K key = kept.type.tryConvert(value);

@@ -2,10 +2,8 @@ package dev.bloomery.spring;
 
 import dev.bloomery.Ability;
 import dev.bloomery.FilterKind;
-import dev.bloomery.NativeFilter;
 import dev.bloomery.filters.FilterPlan;
 import dev.bloomery.filters.FilterVariant;
-import dev.bloomery.filters.Filters;
 import dev.bloomery.internal.spelling.Parse;
 import dev.bloomery.internal.spelling.Span;
 import dev.bloomery.redis.RedisFilters;
@@ -15,7 +13,6 @@ import dev.bloomery.spring.BloomeryProperties.Guard;
 import dev.bloomery.spring.BloomeryProperties.Home;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.List;
 import java.util.Objects;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -43,9 +40,6 @@ final class Declaration {
   final KeyConverter<?> keys;
   final FilterPlan plan;
 
-  /** The class that a filter of this kind has on the heap. */
-  final Class<?> heapClass;
-
   final @Nullable GuardSettings guard;
   private final Filter given;
 
@@ -55,7 +49,9 @@ final class Declaration {
     this.home = given.home();
     this.keys = readKeys();
     this.plan = readPlan();
-    this.heapClass = read("keys", this::smallest).getClass();
+    if (plan.can(Ability.EXACT) && keys.type() != Long.class) {
+      throw wrong("keys", "a " + plan.variant() + " holds long keys", "Set it to long.");
+    }
     checkHome();
     this.guard = given.guard() == null ? null : readGuard(given.guard());
   }
@@ -157,10 +153,6 @@ final class Declaration {
           "Set it to the number of keys, such as 1M, or set kind to scalable.");
     }
     return capacity == null ? DEFAULT_CAPACITY : capacity;
-  }
-
-  private NativeFilter<?> smallest() {
-    return Filters.build(keys.keys(), FilterPlan.of(plan.variant(), 1, 0.01), List.of());
   }
 
   private void checkHome() {

@@ -24,12 +24,12 @@ final class GuardMetrics implements MeterBinder {
 
   @Override
   public void bindTo(MeterRegistry registry) {
-    for (KeptGuard<?> kept : guards.getObject().all()) {
+    for (ManagedGuard<?> kept : guards.getObject().all()) {
       new Meters(registry, kept, Tags.of("name", kept.declared.name)).register();
     }
   }
 
-  private record Meters(MeterRegistry registry, KeptGuard<?> kept, Tags tags) {
+  private record Meters(MeterRegistry registry, ManagedGuard<?> kept, Tags tags) {
     void register() {
       lookups("rejected", GuardStats::rejected);
       lookups("passed", GuardStats::passed);
@@ -60,7 +60,7 @@ final class GuardMetrics implements MeterBinder {
       counter("lookups", tags.and("outcome", outcome), it -> count.applyAsDouble(it.guard.stats()));
     }
 
-    private void counter(String name, Tags all, ToDoubleFunction<KeptGuard<?>> count) {
+    private void counter(String name, Tags all, ToDoubleFunction<ManagedGuard<?>> count) {
       FunctionCounter.builder(PREFIX + name, kept, count::applyAsDouble)
           .tags(all)
           .register(registry);
@@ -75,7 +75,7 @@ final class GuardMetrics implements MeterBinder {
           });
     }
 
-    private void gauge(String name, ToDoubleFunction<KeptGuard<?>> value) {
+    private void gauge(String name, ToDoubleFunction<ManagedGuard<?>> value) {
       Gauge.builder(PREFIX + name, kept, value::applyAsDouble).tags(tags).register(registry);
     }
   }

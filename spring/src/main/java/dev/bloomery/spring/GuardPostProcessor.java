@@ -62,7 +62,7 @@ final class GuardPostProcessor implements BeanPostProcessor, Ordered {
     return proxy;
   }
 
-  private Supplier<KeptGuard<?>> kept(Declaration guard) {
+  private Supplier<ManagedGuard<?>> kept(Declaration guard) {
     return SingletonSupplier.of(() -> beans.getBean(Guards.class).named(guard.name));
   }
 

@@ -12,12 +12,12 @@ import org.jspecify.annotations.Nullable;
 final class GuardReport {
   private GuardReport() {}
 
-  static boolean isLoaded(KeptGuard<?> kept) {
+  static boolean isLoaded(ManagedGuard<?> kept) {
     GuardStatus status = kept.status;
     return status != null && status.loaded();
   }
 
-  static Map<String, Object> of(KeptGuard<?> kept) {
+  static Map<String, Object> of(ManagedGuard<?> kept) {
     Map<String, @Nullable Object> report = new LinkedHashMap<>();
     GuardStatus status = kept.status;
     FilterStats fill = kept.fill;
@@ -50,7 +50,7 @@ final class GuardReport {
     return report;
   }
 
-  private static String stateOf(KeptGuard<?> kept) {
+  private static String stateOf(ManagedGuard<?> kept) {
     if (kept.outage != null) {
       return "failing-open";
     } else if (!isLoaded(kept)) {

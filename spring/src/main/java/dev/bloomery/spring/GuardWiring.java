@@ -21,13 +21,13 @@ final class GuardWiring<K> implements AutoCloseable {
   private static final String TENANT_CONNECTIONS =
       "org.hibernate.engine.jdbc.connections.spi.MultiTenantConnectionProvider";
 
-  private final KeptGuard<K> kept;
+  private final ManagedGuard<K> kept;
   private final Declaration declared;
   private final Guard given;
   private final BeanFactory beans;
   private volatile @Nullable GuardDatabase database;
 
-  GuardWiring(KeptGuard<K> kept, BeanFactory beans) {
+  GuardWiring(ManagedGuard<K> kept, BeanFactory beans) {
     this.kept = kept;
     this.declared = kept.declared;
     this.given = kept.settings.given();

@@ -15,8 +15,8 @@ import org.springframework.transaction.ConfigurableTransactionManager;
 
 /** Makes the declared guards, and has them kept from when every bean, and so the schema, exists. */
 final class Guards implements SmartLifecycle, AutoCloseable {
-  private final Map<String, KeptGuard<?>> byName = new LinkedHashMap<>();
-  private final Map<KeptGuard<?>, GuardWiring<?>> wirings = new LinkedHashMap<>();
+  private final Map<String, ManagedGuard<?>> byName = new LinkedHashMap<>();
+  private final Map<ManagedGuard<?>, GuardWiring<?>> wirings = new LinkedHashMap<>();
   private final BeanFactory beans;
   private volatile boolean running;
 
@@ -27,13 +27,13 @@ final class Guards implements SmartLifecycle, AutoCloseable {
     }
   }
 
-  private <K> KeptGuard<K> make(Declaration declared, KeyConverter<K> type, RedisAccess redis) {
+  private <K> ManagedGuard<K> make(Declaration declared, KeyConverter<K> type, RedisAccess redis) {
     Keys<K> keys = ignoringPadding(type);
     LookupGuard<K> guard =
         declared.home == Home.REDIS
             ? inRedis(declared, keys, redis)
             : declared.read("kind", () -> LookupGuard.create(keys, declared.plan));
-    KeptGuard<K> kept = new KeptGuard<>(declared, type, guard);
+    ManagedGuard<K> kept = new ManagedGuard<>(declared, type, guard);
     wirings.put(kept, new GuardWiring<>(kept, beans));
     return kept;
   }
@@ -64,23 +64,23 @@ final class Guards implements SmartLifecycle, AutoCloseable {
     return LookupGuard.over(shared);
   }
 
-  KeptGuard<?> named(String name) {
+  ManagedGuard<?> named(String name) {
     return Objects.requireNonNull(byName.get(name));
   }
 
-  Collection<KeptGuard<?>> all() {
+  Collection<ManagedGuard<?>> all() {
     return byName.values();
   }
 
   @Override
   public void start() {
-    if (all().stream().anyMatch(KeptGuard::reliesOnWrites)) {
+    if (all().stream().anyMatch(ManagedGuard::reliesOnWrites)) {
       beans.getBeanProvider(ConfigurableTransactionManager.class).forEach(Guards::checkTickets);
     }
     // No guard starts unless all can.
-    Map<KeptGuard<?>, KeySource<?>> sources = new LinkedHashMap<>();
+    Map<ManagedGuard<?>, KeySource<?>> sources = new LinkedHashMap<>();
     wirings.forEach((kept, wiring) -> sources.put(kept, wiring.connect()));
-    sources.forEach(KeptGuard::start);
+    sources.forEach(ManagedGuard::start);
     running = true;
   }
 
@@ -94,7 +94,7 @@ final class Guards implements SmartLifecycle, AutoCloseable {
   @Override
   public void stop() {
     running = false;
-    all().forEach(KeptGuard::stop);
+    all().forEach(ManagedGuard::stop);
   }
 
   @Override

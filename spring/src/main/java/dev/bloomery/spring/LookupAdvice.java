@@ -33,14 +33,14 @@ final class LookupAdvice implements MethodInterceptor {
       Pattern.compile("Ignor(e|ing)Case|(?i:\\b(lower|upper)\\s*\\(|\\bilike\\b)");
 
   private final KeyExpression key;
-  private final Supplier<KeptGuard<?>> guard;
+  private final Supplier<ManagedGuard<?>> guard;
   private final @Nullable Object absent;
 
   private LookupAdvice(
       MarkedMethods.Use<GuardedLookup> use,
       KeyExpression key,
       KeyConverter<?> type,
-      Supplier<KeptGuard<?>> guard) {
+      Supplier<ManagedGuard<?>> guard) {
     this.key = key;
     this.guard = guard;
     this.absent = absenceFor(use);
@@ -53,7 +53,7 @@ final class LookupAdvice implements MethodInterceptor {
 
   /** Returns the advice for a lookup of one key, or of several. */
   static MethodInterceptor of(
-      MarkedMethods.Use<GuardedLookup> use, Declaration declared, Supplier<KeptGuard<?>> guard) {
+      MarkedMethods.Use<GuardedLookup> use, Declaration declared, Supplier<ManagedGuard<?>> guard) {
     String spelling = use.method().getName() + Arrays.toString(use.method().getAnnotations());
     if (declared.keys.isExactText() && IGNORES_CASE.matcher(spelling).find()) {
       throw use.wrong(
@@ -86,7 +86,8 @@ final class LookupAdvice implements MethodInterceptor {
     return lookUp(guard.get(), call);
   }
 
-  private <K> @Nullable Object lookUp(KeptGuard<K> kept, MethodInvocation call) throws Throwable {
+  private <K> @Nullable Object lookUp(ManagedGuard<K> kept, MethodInvocation call)
+      throws Throwable {
     K asked = kept.type.tryConvert(key.evaluate(null, call.getArguments()));
     if (asked == null) {
       return call.proceed();

@@ -2,16 +2,34 @@ package dev.bloomery.spring;
 
 import dev.bloomery.Ability;
 import dev.bloomery.FilterKind;
-import dev.bloomery.FilterLock;
 import dev.bloomery.Keys;
 import dev.bloomery.Metadata;
 import dev.bloomery.NativeFilter;
+import dev.bloomery.bitmap.KeyedBitmap;
+import dev.bloomery.bloom.BloomFilter;
+import dev.bloomery.bloom.LongBloomFilter;
 import dev.bloomery.bloom.MappedBloomFilter;
+import dev.bloomery.bloom.ScalableBloomFilter;
+import dev.bloomery.bloom.WindowFilter;
+import dev.bloomery.counting.CountingBloomFilter;
+import dev.bloomery.counting.DLeftFilter;
+import dev.bloomery.counting.DynamicCountFilter;
+import dev.bloomery.counting.MinimalIncreaseFilter;
+import dev.bloomery.counting.SpectralBloomFilter;
+import dev.bloomery.cuckoo.CuckooFilter;
 import dev.bloomery.filters.FilterPlan;
 import dev.bloomery.filters.Filters;
+import dev.bloomery.fuse.FuseFilter;
+import dev.bloomery.internal.home.FileHome;
+import dev.bloomery.internal.home.FilterHome;
+import dev.bloomery.internal.home.FilterHome.Access;
+import dev.bloomery.internal.home.FilterHome.Update;
+import dev.bloomery.internal.home.Requirement;
+import dev.bloomery.internal.spelling.Span;
 import dev.bloomery.redis.RedisCountingFilter;
 import dev.bloomery.redis.RedisFilter;
 import dev.bloomery.redis.RedisFilters;
+import dev.bloomery.ribbon.RibbonFilter;
 import dev.bloomery.spring.BloomeryProperties.Home;
 import java.io.Closeable;
 import java.io.IOException;
@@ -21,7 +39,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Arrays;
-import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Supplier;
@@ -41,9 +58,28 @@ final class PlainFilters implements AutoCloseable {
 
   /** Returns a class that the filter will have, without opening it. */
   static Class<?> classOf(Declaration declared) {
-    return declared.home == Home.REDIS
-        ? standIn(declared, Object::new).getClass()
-        : declared.heapClass;
+    if (declared.home == Home.REDIS) {
+      return standIn(declared, Object::new).getClass();
+    }
+    return switch (declared.plan.kind()) {
+      case BLOOM, PACKED ->
+          declared.home == Home.FILE
+              ? MappedBloomFilter.class
+              : declared.keys.keys().equals(Keys.LONG) ? LongBloomFilter.class : BloomFilter.class;
+      case SCALABLE -> ScalableBloomFilter.class;
+      case WINDOW -> WindowFilter.class;
+      case COUNTING -> CountingBloomFilter.class;
+      case SPECTRAL ->
+          declared.plan.can(Ability.REMOVE)
+              ? SpectralBloomFilter.class
+              : MinimalIncreaseFilter.class;
+      case DYNAMIC_COUNT -> DynamicCountFilter.class;
+      case D_LEFT -> DLeftFilter.class;
+      case CUCKOO -> CuckooFilter.class;
+      case FUSE -> FuseFilter.class;
+      case RIBBON -> RibbonFilter.class;
+      case BITMAP -> KeyedBitmap.class;
+    };
   }
 
   Object open(Declaration declared) {
@@ -56,9 +92,7 @@ final class PlainFilters implements AutoCloseable {
 
   private NativeFilter<?> inFile(Declaration declared) {
     try {
-      NativeFilter<?> filter = openFile(declared, declared.keys.keys());
-      checkStored(declared, Filters.planOf(filter));
-      return filter;
+      return openFile(declared, declared.keys.keys());
     } catch (IOException failure) {
       throw declared.wrong(
           "path",
@@ -67,20 +101,21 @@ final class PlainFilters implements AutoCloseable {
     }
   }
 
-  private static void checkStored(Declaration declared, FilterPlan stored) {
+  private static void checkStored(Declaration declared, NativeFilter<?> filter) {
     FilterPlan wanted = declared.plan;
-    boolean sameSize =
-        stored.capacity() == wanted.capacity()
-            && stored.rate() == wanted.rate()
-            && stored.window().equals(wanted.window());
+    FilterPlan stored = Filters.planOf(filter);
     boolean sizedByItsKeys = !wanted.can(Ability.ADD) || wanted.variant().can(Ability.GROW);
-    boolean tooLoose = declared.statesRate() && stored.rate() > wanted.rate();
+    Requirement required =
+        new Requirement(
+            wanted.can(Ability.FORGET) ? Span.of(wanted) : null,
+            sizedByItsKeys ? null : wanted.capacity(),
+            sizedByItsKeys && !declared.statesRate() ? null : wanted.rate());
     // The layouts of a Bloom filter make the same promises, and the variants of other kinds do not.
     boolean sameKind =
         wanted.kind() == FilterKind.BLOOM
             ? stored.kind() == FilterKind.BLOOM
             : stored.variant().equals(wanted.variant());
-    if (!sameKind || tooLoose || !(sameSize || sizedByItsKeys)) {
+    if (!sameKind || required.unmetBy(stored, 1).isPresent()) {
       throw declared.wrong(
           "path",
           declared.path() + " holds a " + stored + ", and the properties ask for a " + wanted,
@@ -89,32 +124,24 @@ final class PlainFilters implements AutoCloseable {
   }
 
   private <K> NativeFilter<K> openFile(Declaration declared, Keys<K> keys) throws IOException {
-    Path path = declared.path();
-    FilterPlan plan = declared.plan;
-    if (!plan.can(Ability.ADD)) {
-      return Filters.load(path, keys);
-    }
-    if (plan.can(Ability.PACK)) {
-      MappedBloomFilter<K> mapped =
-          Files.exists(path)
-              ? MappedBloomFilter.open(path, keys)
-              : MappedBloomFilter.create(path, keys, plan.bloomPlan().orElseThrow(), Map.of());
-      files.add(mapped);
-      return mapped;
-    }
-    FilterLock lock = FilterLock.acquire(path, Duration.ZERO);
+    boolean changes = declared.plan.can(Ability.ADD);
+    // A Bloom filter of any size is mapped, so that it outlives a crash of the process.
+    FilterHome home = new FileHome(declared.path(), Duration.ZERO, changes ? 0 : Long.MAX_VALUE);
     try {
-      NativeFilter<K> filter =
-          Files.exists(path) ? Filters.load(path, keys) : Filters.create(keys, plan);
-      Path unsaved = markUnsaved(declared);
-      files.add(
-          () -> {
-            lock.save(filter);
-            Files.deleteIfExists(unsaved);
-          });
+      Update<K> update = changes ? home.update(keys, declared.plan) : null;
+      NativeFilter<K> filter = update == null ? home.read(keys, Access.READ) : update.filter();
+      checkStored(declared, filter);
+      if (update != null && !update.inPlace()) {
+        Path unsaved = markUnsaved(declared);
+        files.add(
+            () -> {
+              update.commit();
+              Files.deleteIfExists(unsaved);
+            });
+      }
       return filter;
     } finally {
-      files.add(lock);
+      files.add(home);
     }
   }
 

@@ -26,13 +26,13 @@ final class WriteAdvice implements MethodInterceptor {
   private final MarkedMethods.Use<WritesKeys> use;
   private final boolean generated;
   private final KeyExpression key;
-  private final Supplier<KeptGuard<?>> guard;
+  private final Supplier<ManagedGuard<?>> guard;
   private final ObjectProvider<PlatformTransactionManager> transactions;
 
   WriteAdvice(
       MarkedMethods.Use<WritesKeys> use,
       KeyConverter<?> type,
-      Supplier<KeptGuard<?>> guard,
+      Supplier<ManagedGuard<?>> guard,
       ObjectProvider<PlatformTransactionManager> transactions) {
     WritesKeys mark = use.annotation();
     this.use = use;
@@ -71,7 +71,7 @@ final class WriteAdvice implements MethodInterceptor {
   }
 
   /** A guard that confirms its misses finds a key that this fails to give it. */
-  private <K> void offer(KeptGuard<K> kept, MethodInvocation call, @Nullable Object result) {
+  private <K> void offer(ManagedGuard<K> kept, MethodInvocation call, @Nullable Object result) {
     try {
       kept.guard.writeAll(keysOf(kept.type, call, result), () -> {});
     } catch (RuntimeException unreadable) {
@@ -91,7 +91,7 @@ final class WriteAdvice implements MethodInterceptor {
     return keys;
   }
 
-  private <K> @Nullable Object addThenWrite(KeptGuard<K> kept, MethodInvocation call)
+  private <K> @Nullable Object addThenWrite(ManagedGuard<K> kept, MethodInvocation call)
       throws Throwable {
     List<K> keys = keysOf(kept.type, call, null);
     if (isSynchronizationActive()) {
@@ -104,7 +104,7 @@ final class WriteAdvice implements MethodInterceptor {
     }
   }
 
-  private <K> @Nullable Object writeThenAdd(KeptGuard<K> kept, MethodInvocation call)
+  private <K> @Nullable Object writeThenAdd(ManagedGuard<K> kept, MethodInvocation call)
       throws Throwable {
     TransactionTicket<K> ticket = TransactionTicket.of(kept.guard);
     try {

@@ -174,7 +174,7 @@ abstract class Fixture {
     sql.execute("shutdown");
   }
 
-  static KeptGuard<?> kept(ApplicationContext context) {
+  static ManagedGuard<?> kept(ApplicationContext context) {
     return context.getBean(Guards.class).all().iterator().next();
   }
 

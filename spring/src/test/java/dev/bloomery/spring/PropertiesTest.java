@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.bloomery.Ability;
 import dev.bloomery.AddableFilter;
 import dev.bloomery.Filter;
 import dev.bloomery.Keys;
@@ -16,6 +17,7 @@ import dev.bloomery.guard.LookupGuard;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
 import org.junit.jupiter.api.Test;
@@ -64,6 +66,31 @@ class PropertiesTest extends Fixture {
         .hasStackTraceContaining("capacity=1000");
     try (ConfigurableApplicationContext again = start(properties + " f.capacity=1k")) {
       assertThat(again.getBean("f", Filter.class).mightContain("kept")).isTrue();
+    }
+  }
+
+  @Test
+  void giveEachBeanTheTypeThatItIsDeclaredWith() throws Exception {
+    StringBuilder properties = new StringBuilder("text.capacity=1k ");
+    List<String> names = new ArrayList<>(List.of("text"));
+    for (FilterVariant kind : FilterVariant.all()) {
+      Path file = folder.resolve(kind.name());
+      Filters.build(Keys.LONG, FilterPlan.of(kind, 1_000, 1e-6), List.of(1L)).save(file);
+      for (String home : kind.can(Ability.ADD) ? List.of("file", "heap") : List.of("file")) {
+        String name = kind + "-in-" + home;
+        names.add(name);
+        String own =
+            "#.kind=%s #.home=%s #.keys=long #.capacity=1k #.rate=1e-6 ".formatted(kind, home);
+        properties.append(
+            (home.equals("file") ? own + "#.path=" + file + " " : own).replace("#", name));
+      }
+    }
+    try (ConfigurableApplicationContext context = start(properties.toString().strip())) {
+      for (String name : names) {
+        assertThat(context.getBean(name))
+            .isInstanceOf(
+                context.getBeanFactory().getBeanDefinition(name).getResolvableType().toClass());
+      }
     }
   }
 

@@ -8,11 +8,9 @@ import dev.bloomery.cli.input.pipeline.Use;
 import dev.bloomery.cli.keys.KeyFormat;
 import dev.bloomery.cli.option.OverfillOption;
 import dev.bloomery.cli.output.Console;
-import dev.bloomery.cli.store.Access;
 import dev.bloomery.cli.store.FilterLocation;
 import dev.bloomery.cli.store.KeySpool;
 import dev.bloomery.cli.store.OpenFilter;
-import dev.bloomery.cli.store.Overfill;
 import dev.bloomery.cli.store.Warnings;
 import java.io.IOException;
 import picocli.CommandLine.Command;
@@ -35,7 +33,7 @@ final class Add extends KeyedJob {
   @Override
   int run(Input input, FilterLocation location, Console console) throws IOException {
     location.requireApartFrom(sources());
-    OpenFilter open = location.open(Access.WRITE);
+    OpenFilter open = location.openToChange();
     KeyFormat format = keyOptions.formatOf(open);
     if (location.changesInPlace() && !open.grows() && !overfill.allowed && !isCountedWindow(open)) {
       addAllOrNone(input, format, open, location);
@@ -61,7 +59,7 @@ final class Add extends KeyedJob {
     try (KeySpool spool = new KeySpool(open.type(), open.ours().keys())) {
       input.read(format, Use.LIST, spool::add);
       if (input.hadKeys()) {
-        Overfill.refuseAhead(open, location, spool);
+        OverfillOption.refuseAhead(open, location, spool);
       }
       spool.addTo(open.addable());
     }

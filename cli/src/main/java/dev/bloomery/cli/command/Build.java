@@ -15,7 +15,6 @@ import dev.bloomery.cli.option.SharedHelp;
 import dev.bloomery.cli.option.SizeOptions;
 import dev.bloomery.cli.option.TargetOptions;
 import dev.bloomery.cli.output.Console;
-import dev.bloomery.cli.store.Access;
 import dev.bloomery.cli.store.FilterLocation;
 import dev.bloomery.cli.store.FilterType;
 import dev.bloomery.cli.store.ForeignFormat;
@@ -24,10 +23,7 @@ import dev.bloomery.cli.store.OpenFilter;
 import dev.bloomery.cli.store.SpillingBuild;
 import dev.bloomery.filters.FilterPlan;
 import dev.bloomery.filters.Filters;
-import dev.bloomery.redis.RedisFilterException;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import picocli.CommandLine.Command;
@@ -105,14 +101,10 @@ final class Build implements Job {
           FilterPlan plan = budget.plan(ours.variant(), sizing, capacity, rate);
           open =
               type.can(Ability.ADD)
-                  ? location.draft(keys, plan)
+                  ? location.create(keys, plan, true)
                   : new OpenFilter(Filters.buildFromHashes(keys, plan, spool.hashes()), plan);
         } else {
-          ForeignFormat theirs = (ForeignFormat) type;
-          open =
-              spooled
-                  ? theirs.withCeiling(capacity, rate, spool, foreign.blockHash)
-                  : theirs.create(capacity, rate, spool, foreign.blockHash);
+          open = ((ForeignFormat) type).create(capacity, rate, spooled, spool, foreign.blockHash);
         }
         if (!spooled) {
           Add.addAll(input, format, open, false);
@@ -131,22 +123,10 @@ final class Build implements Job {
     if (!input.hadKeys()
         && !files.equals(List.of("/dev/null"))
         && target.force
-        && location.claim()
-        && mayHoldKeys(location)) {
+        && location.mayHoldKeys()) {
       throw new IOException(
           "the input has no entry, so %s stays as it was; to empty it, give /dev/null as the input"
               .formatted(location));
-    }
-  }
-
-  private boolean mayHoldKeys(FilterLocation location) throws IOException {
-    if (!location.isShared() && Files.size(Path.of(target.name)) == 0) {
-      return false;
-    }
-    try {
-      return location.open(Access.READ).filter().stats().estimatedKeys() > 0;
-    } catch (IOException | RedisFilterException unreadable) {
-      return true;
     }
   }
 

@@ -30,10 +30,10 @@ final class Copy implements Job {
 
   @Override
   public int run(Console console) throws IOException {
-    try (FilterLocation from = FilterLocation.named(source, console);
-        FilterLocation to = FilterLocation.named(target, console)) {
+    try (FilterLocation from = new FilterLocation(source, console);
+        FilterLocation to = new FilterLocation(target, console)) {
       to.claimNew(force);
-      OpenFilter open = from.scan(console);
+      OpenFilter open = from.scan();
       to.requireHolds(open.type());
       if (to.shares(open)) {
         console.warn(from + " and " + to + " are one filter, which stays as it is");

@@ -18,7 +18,6 @@ import dev.bloomery.cli.option.SharedHelp;
 import dev.bloomery.cli.option.SizeOptions;
 import dev.bloomery.cli.output.Console;
 import dev.bloomery.cli.output.Selection;
-import dev.bloomery.cli.store.Access;
 import dev.bloomery.cli.store.FilterLocation;
 import dev.bloomery.cli.store.FilterType;
 import dev.bloomery.cli.store.OpenFilter;
@@ -26,6 +25,7 @@ import dev.bloomery.cli.store.Warnings;
 import dev.bloomery.cli.units.Show;
 import dev.bloomery.filters.FilterPlan;
 import dev.bloomery.filters.FilterVariant;
+import dev.bloomery.internal.home.Requirement;
 import dev.bloomery.internal.spelling.Span;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -100,7 +100,7 @@ final class Dedupe implements Job {
     console.overlaps().requireNotPrintedTo(input.names());
     Mode mode = state == null ? Mode.PRINT : Mode.REMEMBER;
     List<String> alsoRead = state == null ? List.of() : List.of(state);
-    try (FilterLocation location = state == null ? null : FilterLocation.named(state, console);
+    try (FilterLocation location = state == null ? null : new FilterLocation(state, console);
         Selection out = target.select(!repeats, mode, input.names(), alsoRead, console)) {
       OpenFilter open = location == null ? start(input) : open(location, input, console);
       KeyFormat format = keyOptions.formatOf(open);
@@ -141,7 +141,7 @@ final class Dedupe implements Job {
     Keys<byte[]> keys = seed.applyTo(keyOptions.formatFor(type, Use.DEDUPE), type);
     FilterPlan plan = sizing.plan(newKind(), sizing.capacity(), sizing.rate());
     location.requireHolds(type);
-    return location.start(keys, plan);
+    return location.create(keys, plan, false);
   }
 
   private FilterVariant newKind() {
@@ -156,24 +156,22 @@ final class Dedupe implements Job {
 
   /** Opens the state, which must be what the options would have made. */
   private OpenFilter resume(FilterLocation location, Console console) throws IOException {
-    OpenFilter open = location.open(Access.WRITE);
+    OpenFilter open = location.openToChange();
     open.type().require(Ability.DEDUPE);
     FilterPlan has = open.plan();
     double rate = has.rate() * Warnings.probes(open.keys());
-    Span window = Span.of(has);
-    if (sizing.window != null && !has.can(Ability.FORGET)) {
-      throw differs(location, "no window", "--window", Show.span(sizing.window));
-    } else if (sizing.window != null && !sizing.window.equals(window)) {
-      throw differs(
-          location, "a window of " + Show.span(window), "--window", Show.span(sizing.window));
-    } else if (sizing.capacity != null && sizing.capacity != has.capacity() && !open.grows()) {
-      throw differs(
-          location,
-          "a capacity of " + Show.count(has.capacity()),
-          "-n",
-          Show.count(sizing.capacity));
-    } else if (sizing.rate != null && sizing.rate < rate) {
-      throw differs(location, "a rate of " + Show.rate(rate), "-p", Show.rate(sizing.rate));
+    Requirement asked =
+        new Requirement(sizing.window, open.grows() ? null : sizing.capacity, sizing.rate);
+    Requirement.Setting unmet = asked.unmetBy(has, Warnings.probes(open.keys())).orElse(null);
+    if (unmet == Requirement.Setting.WINDOW && sizing.window != null) {
+      String window =
+          has.can(Ability.FORGET) ? "a window of " + Show.span(Span.of(has)) : "no window";
+      throw differs(location, window, "--window", Show.span(sizing.window));
+    } else if (unmet == Requirement.Setting.CAPACITY && sizing.capacity != null) {
+      String capacity = "a capacity of " + Show.count(has.capacity());
+      throw differs(location, capacity, "-n", Show.count(sizing.capacity));
+    } else if (unmet == Requirement.Setting.RATE) {
+      throw differs(location, "a rate of " + Show.rate(rate), "-p", Show.rate(sizing.rate()));
     }
     if (sizing.capacity != null && sizing.capacity != has.capacity()) {
       console.warnIfGiven("-n", sizing.capacity, "on " + location + ", which grows as needed");

@@ -10,14 +10,15 @@ import dev.bloomery.cli.option.FormatOptions;
 import dev.bloomery.cli.option.SharedHelp;
 import dev.bloomery.cli.output.Console;
 import dev.bloomery.cli.output.Report;
-import dev.bloomery.cli.store.Access;
 import dev.bloomery.cli.store.FilterLocation;
 import dev.bloomery.cli.store.OpenFilter;
 import dev.bloomery.cli.store.Warnings;
 import dev.bloomery.cli.units.Show;
 import dev.bloomery.compressed.PackedFilter;
 import dev.bloomery.filters.FilterPlan;
+import dev.bloomery.internal.home.FilterHome.Access;
 import dev.bloomery.internal.spelling.Span;
+import dev.bloomery.redis.RedisFilter;
 import java.io.IOException;
 import java.util.Optional;
 import picocli.CommandLine.Command;
@@ -90,7 +91,8 @@ final class Info implements Job {
     report.memory(stats.bits(), open.type().can(Ability.EXACT) ? 0 : stats.capacity());
     if (plan != null) {
       plan.bloomPlan().ifPresent(report::shape);
-      open.details()
+      open.ours()
+          .details()
           .forEach(
               (name, value) ->
                   report.put(
@@ -102,7 +104,9 @@ final class Info implements Job {
       if (plan.can(Ability.FORGET)) {
         report.text("window", Show.span(Span.of(plan)));
       }
-      open.expiry().ifPresent(time -> report.text("expires", time));
+      if (filter instanceof RedisFilter<?> shared) {
+        shared.expiry().ifPresent(time -> report.text("expires", time));
+      }
       report.flag("stale checksum", open.unchecked());
       report.metadata(open.ours().metadata().asMap());
     }

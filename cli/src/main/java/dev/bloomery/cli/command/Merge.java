@@ -57,7 +57,7 @@ final class Merge implements Job {
       List<OpenFilter> parts = new ArrayList<>();
       for (String source : sources) {
         opened.add(foreign.locationToInspect(source, console));
-        OpenFilter next = opened.get(opened.size() - 1).scan(console);
+        OpenFilter next = opened.get(opened.size() - 1).scan();
         next.type().require(Ability.MERGE);
         location.requireHolds(next.type());
         if (!next.type().can(Ability.PACK) && location.shares(next)) {

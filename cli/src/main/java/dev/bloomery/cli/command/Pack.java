@@ -40,19 +40,19 @@ final class Pack implements Job {
 
   @Override
   public int run(Console console) throws IOException {
-    try (FilterLocation to = FilterLocation.named(target.name, console);
-        FilterLocation from = FilterLocation.named(filter, console);
-        FilterLocation since = older == null ? null : FilterLocation.named(older, console)) {
+    try (FilterLocation to = new FilterLocation(target.name, console);
+        FilterLocation from = new FilterLocation(filter, console);
+        FilterLocation since = older == null ? null : new FilterLocation(older, console)) {
       if (to.isShared()) {
         throw new IllegalArgumentException("a packed filter goes in a file, not in Redis");
       }
       to.requireApartFrom(older == null ? List.of() : List.of(older));
       to.claimNew(target.force);
-      BloomView<byte[]> bloom = from.scan(console).bloom();
+      BloomView<byte[]> bloom = from.scan().bloom();
       to.save(
           since == null
               ? PackedFilter.pack(bloom)
-              : PackedFilter.delta(bloom, since.scan(console).bloom()));
+              : PackedFilter.delta(bloom, since.scan().bloom()));
     }
     return OK;
   }

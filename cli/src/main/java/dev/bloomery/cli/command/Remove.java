@@ -7,7 +7,6 @@ import dev.bloomery.cli.input.Input;
 import dev.bloomery.cli.input.pipeline.Batch;
 import dev.bloomery.cli.input.pipeline.Use;
 import dev.bloomery.cli.output.Console;
-import dev.bloomery.cli.store.Access;
 import dev.bloomery.cli.store.FilterLocation;
 import dev.bloomery.cli.store.KeySpool;
 import dev.bloomery.cli.store.OpenFilter;
@@ -33,7 +32,7 @@ final class Remove extends KeyedJob {
   @Override
   int run(Input input, FilterLocation location, Console console) throws IOException {
     location.requireApartFrom(sources());
-    OpenFilter open = location.open(Access.WRITE);
+    OpenFilter open = location.openToChange();
     open.type().require(Ability.REMOVE);
     RemovableFilter<byte[]> removable = (RemovableFilter<byte[]>) open.filter();
     if (location.changesInPlace()) {

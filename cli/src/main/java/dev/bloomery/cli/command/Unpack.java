@@ -36,9 +36,9 @@ final class Unpack implements Job {
 
   @Override
   public int run(Console console) throws IOException {
-    try (FilterLocation from = FilterLocation.named(source, console);
-        FilterLocation to = FilterLocation.named(target.name, console);
-        FilterLocation onto = base == null ? null : FilterLocation.named(base, console)) {
+    try (FilterLocation from = new FilterLocation(source, console);
+        FilterLocation to = new FilterLocation(target.name, console);
+        FilterLocation onto = base == null ? null : new FilterLocation(base, console)) {
       to.claimNew(target.force);
       PackedFilter<byte[]> packed =
           from.packed().orElseThrow(() -> new IOException(from + " is not a packed filter"));
@@ -56,7 +56,7 @@ final class Unpack implements Job {
                 .formatted(
                     from, Show.size(packed.plan().bytes()), to.workFolder(), Show.size(free)));
       }
-      OpenFilter older = onto == null ? null : onto.scan(console);
+      OpenFilter older = onto == null ? null : onto.scan();
       if (older != null && to.shares(older)) {
         console.warn(
             to

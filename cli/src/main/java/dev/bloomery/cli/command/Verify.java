@@ -3,11 +3,12 @@ package dev.bloomery.cli.command;
 import dev.bloomery.cli.option.FormatOptions;
 import dev.bloomery.cli.option.SharedHelp;
 import dev.bloomery.cli.output.Console;
-import dev.bloomery.cli.store.Access;
 import dev.bloomery.cli.store.FilterLocation;
 import dev.bloomery.cli.store.ForeignFormat;
 import dev.bloomery.cli.store.OpenFilter;
 import dev.bloomery.cli.store.Warnings;
+import dev.bloomery.internal.home.FilterHome.Access;
+import dev.bloomery.redis.RedisFilter;
 import java.io.IOException;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -36,10 +37,10 @@ final class Verify implements Job {
       return "ok";
     }
     OpenFilter open = location.open(Access.READ);
-    if (location.isShared()) {
+    if (open.filter() instanceof RedisFilter<?> shared) {
       // Measuring touches every part, and fails on one that is lost.
-      open.filter().stats();
-      if (open.rolledBack()) {
+      shared.stats();
+      if (shared.rolledBack()) {
         throw new IOException(location + " cannot be trusted until it is replaced");
       }
       return "ok, no part is lost";

@@ -3,6 +3,7 @@ package dev.bloomery.cli.dedupe;
 import dev.bloomery.Ability;
 import dev.bloomery.AddableHashedFilter;
 import dev.bloomery.FilterFullException;
+import dev.bloomery.bloom.BloomView;
 import dev.bloomery.cli.dedupe.Journal.Entry;
 import dev.bloomery.cli.input.pipeline.Batch;
 import dev.bloomery.cli.output.Console;
@@ -11,11 +12,11 @@ import dev.bloomery.cli.output.Selection;
 import dev.bloomery.cli.store.FilterLocation;
 import dev.bloomery.cli.store.OpenFilter;
 import dev.bloomery.cli.store.StateFolder;
+import dev.bloomery.cli.units.Show;
 import java.io.Closeable;
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
-import java.util.UUID;
+import org.apache.commons.io.function.IORunnable;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -55,20 +56,12 @@ final class StoredState implements Closeable {
     this.out = out;
     this.console = console;
     boolean owed = Delivery.owedAnswer(out);
-    this.journal = new Journal(journalStem(location, owed ? ".new" : ".repeats", console));
+    // A file's journal lies beside it, and a server's in this host's state folder.
+    Object stem = location.isShared() ? StateFolder.prepare(location, "dedupe", console) : location;
+    this.journal = new Journal(Path.of(stem + (owed ? ".new" : ".repeats")));
     this.headroom =
-        open.type().can(Ability.PACK) ? new Headroom(open.bloom(), location.isShared()) : null;
+        open.filter() instanceof BloomView ? new Headroom(open.bloom(), location.isShared()) : null;
     this.piped = out.isPiped(owed);
-  }
-
-  /** A file's journal lies beside it, and a server's in this host's state folder. */
-  private static Path journalStem(FilterLocation location, String suffix, Console console)
-      throws IOException {
-    if (!location.isShared()) {
-      return Path.of(location + suffix);
-    }
-    UUID name = UUID.nameUUIDFromBytes(location.toString().getBytes(StandardCharsets.UTF_8));
-    return StateFolder.of(console, "dedupe").resolve(name + suffix);
   }
 
   void pass(Batch batch) throws IOException {
@@ -81,7 +74,10 @@ final class StoredState implements Closeable {
       recover();
     }
     if (headroom != null && headroom.isOverfull()) {
-      throw StateFullException.ofOverfullFilter(location, open.plan().capacity());
+      throw new IOException(
+          ("%s is over its capacity of %s, and would drop new lines; make a state that grows from"
+                  + " the lines seen so far: bloomery dedupe --state NEW LINES >/dev/null")
+              .formatted(location, Show.count(open.plan().capacity(), "key")));
     }
     unsaved = true;
     if (open.type().can(Ability.FORGET)) {
@@ -130,7 +126,7 @@ final class StoredState implements Closeable {
       deliver(delivery, false);
     }
     if (stop != null) {
-      throw StateFullException.ofFilter(stop, location, open.plan().capacity());
+      throw fullAt(stop);
     }
   }
 
@@ -140,7 +136,7 @@ final class StoredState implements Closeable {
     String stop = claimed < keys.count() ? batch.cutAtKey(keys.indexOf(claimed)) : null;
     deliver(new Delivery(batch, keys.byRow(), out), true);
     if (stop != null) {
-      throw StateFullException.ofFilter(stop, location, open.plan().capacity());
+      throw fullAt(stop);
     }
   }
 
@@ -158,7 +154,7 @@ final class StoredState implements Closeable {
       String stop = batch.cutAtKey((int) refusal.accepted());
       full =
           location.isShared()
-              ? StateFullException.ofWindow(stop, location, open.plan().capacity())
+              ? fullAt(stop)
               : new IOException(stop + ": " + refusal.getMessage(), refusal);
     }
     deliver(new Delivery(batch, batch.byRow(isNew, true), out), true);
@@ -176,8 +172,18 @@ final class StoredState implements Closeable {
     return keys;
   }
 
-  private interface Write {
-    void run() throws IOException;
+  /** Returns the error of a state that cannot grow, and would pass its rate with the next line. */
+  private IOException fullAt(String line) {
+    boolean window = open.type().can(Ability.FORGET);
+    String wayOut =
+        window
+            ? "wait for keys to age out, or start a state with a larger -n"
+            : "go on with a state that grows: bloomery check -v %s INPUT | bloomery dedupe --state NEW"
+                .formatted(location);
+    String capacity = Show.count(open.plan().capacity(), "key");
+    return new IOException(
+        "%s: %s is full at its capacity of %s, so dedupe stopped before this line, with the state saved; %s"
+            .formatted(line, window ? "the window " + location : location, capacity, wayOut));
   }
 
   private interface RangeAdder {
@@ -232,7 +238,7 @@ final class StoredState implements Closeable {
   }
 
   /** Writes something other than a batch's rows. */
-  private void send(Write write) throws IOException {
+  private void send(IORunnable write) throws IOException {
     try {
       write.run();
     } catch (Output.ReaderGoneException gone) {

@@ -37,7 +37,7 @@ public final class FormatOptions {
 
   /** Returns the location that a FILTER argument names. */
   public FilterLocation location(String name, Console console) {
-    return FilterLocation.named(name, format, blockHash, console);
+    return new FilterLocation(name, format, blockHash, console);
   }
 
   /** Returns the location for a command that asks about no key, and so needs no block hash. */
@@ -46,7 +46,7 @@ public final class FormatOptions {
       return location(name, console);
     }
     console.warnIfGiven("--block-hash", blockHash, "where no key is looked up");
-    return FilterLocation.named(
+    return new FilterLocation(
         name, format, blockHash == null ? "0".repeat(64) : blockHash, console);
   }
 }

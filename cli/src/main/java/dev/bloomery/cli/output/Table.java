@@ -4,7 +4,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 
-/** KeyOptions of equal length, printed in columns. */
+/** Rows of equal length, printed in columns. */
 public final class Table {
   private final List<List<String>> rows = new ArrayList<>();
 

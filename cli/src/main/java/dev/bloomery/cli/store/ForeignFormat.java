@@ -4,6 +4,7 @@ import dev.bloomery.Ability;
 import dev.bloomery.Filter;
 import dev.bloomery.Keys;
 import dev.bloomery.StorableFilter;
+import dev.bloomery.cli.output.Console;
 import dev.bloomery.compat.Bip158Filter;
 import dev.bloomery.compat.Bip37Filter;
 import dev.bloomery.compat.GoFilter;
@@ -32,35 +33,29 @@ public enum ForeignFormat implements FilterType {
     return this != BIP158 && (ability == Ability.ADD || ability == Ability.MERGE);
   }
 
-  /** Makes an empty filter, or from the spool a complete one if it cannot {@link Ability#ADD}. */
-  public OpenFilter create(long capacity, double rate, KeySpool spool, @Nullable String blockHash) {
-    Filter<byte[]> filter =
-        switch (this) {
-          case GO, GO_JSON -> GoFilter.create(Keys.BYTES, capacity, rate);
-          case GUAVA -> GuavaFilter.create(Keys.BYTES, capacity, rate);
-          case SPARK -> SparkFilter.create(Keys.BYTES, capacity, rate);
-          case SPARK_V1 -> SparkFilter.createV1(Keys.BYTES, capacity, rate);
-          case PARQUET -> ParquetFilter.create(Keys.BYTES, capacity, rate);
-          case BIP37 -> Bip37Filter.create(Keys.BYTES, capacity, rate);
-          case BIP158 -> Bip158Filter.create(Keys.BYTES, spool.keys(), required(blockHash));
-        };
-    return new OpenFilter(filter, this, false);
-  }
-
   /**
-   * Like {@link #create}, with as many more bits than its own system's sizing as the rate takes.
+   * Makes an empty filter, or from the spool a complete one if it cannot {@link Ability#ADD}.
+   *
+   * @param ceiling whether to add as many bits to its own system's sizing as the rate takes
    */
-  public OpenFilter withCeiling(
-      long capacity, double rate, KeySpool spool, @Nullable String blockHash) {
+  public OpenFilter create(
+      long n, double p, boolean ceiling, KeySpool spool, @Nullable String blockHash) {
+    Keys<byte[]> keys = Keys.BYTES;
     Filter<byte[]> filter =
         switch (this) {
-          case GO, GO_JSON -> GoFilter.withCeiling(Keys.BYTES, capacity, rate);
-          case GUAVA -> GuavaFilter.withCeiling(Keys.BYTES, capacity, rate);
-          case SPARK -> SparkFilter.withCeiling(Keys.BYTES, capacity, rate);
-          case SPARK_V1 -> SparkFilter.withCeilingV1(Keys.BYTES, capacity, rate);
-          case PARQUET -> ParquetFilter.withCeiling(Keys.BYTES, capacity, rate);
-          case BIP37 -> Bip37Filter.withCeiling(Keys.BYTES, capacity, rate);
-          case BIP158 -> create(capacity, rate, spool, blockHash).filter();
+          case GO, GO_JSON ->
+              ceiling ? GoFilter.withCeiling(keys, n, p) : GoFilter.create(keys, n, p);
+          case GUAVA ->
+              ceiling ? GuavaFilter.withCeiling(keys, n, p) : GuavaFilter.create(keys, n, p);
+          case SPARK ->
+              ceiling ? SparkFilter.withCeiling(keys, n, p) : SparkFilter.create(keys, n, p);
+          case SPARK_V1 ->
+              ceiling ? SparkFilter.withCeilingV1(keys, n, p) : SparkFilter.createV1(keys, n, p);
+          case PARQUET ->
+              ceiling ? ParquetFilter.withCeiling(keys, n, p) : ParquetFilter.create(keys, n, p);
+          case BIP37 ->
+              ceiling ? Bip37Filter.withCeiling(keys, n, p) : Bip37Filter.create(keys, n, p);
+          case BIP158 -> Bip158Filter.create(keys, spool.keys(), required(blockHash));
         };
     return new OpenFilter(filter, this, false);
   }
@@ -77,8 +72,13 @@ public enum ForeignFormat implements FilterType {
     };
   }
 
-  void save(StorableFilter filter, Path path) throws IOException {
-    (this == GO_JSON ? ((GoFilter<?>) filter).asJson() : filter).save(path);
+  /** Returns a filter as this format writes it. */
+  StorableFilter toSave(StorableFilter filter, FilterLocation target, Console console) {
+    if (this == SPARK_V1 && filter instanceof SparkFilter<?> spark && spark.version() != 1) {
+      console.warn(
+          target + " is in Spark's version 2, which hashes otherwise and cannot become spark-v1");
+    }
+    return this == GO_JSON ? ((GoFilter<?>) filter).asJson() : filter;
   }
 
   private static String required(@Nullable String blockHash) {

@@ -79,7 +79,7 @@ public final class KeySpool implements Closeable {
   }
 
   /** Returns about how many distinct keys one of our filters lacks. */
-  double countAbsent(HashedFilter<byte[]> filter) {
+  public double countAbsent(HashedFilter<byte[]> filter) {
     UltraLogLog absent = UltraLogLog.create(SKETCH_PRECISION);
     blocks()
         .map(KeySpool::hashesOf)

@@ -3,6 +3,7 @@ package dev.bloomery.cli.store;
 import dev.bloomery.Ability;
 import dev.bloomery.AddableFilter;
 import dev.bloomery.Filter;
+import dev.bloomery.FilterKind;
 import dev.bloomery.Keys;
 import dev.bloomery.MergeableFilter;
 import dev.bloomery.NativeFilter;
@@ -10,12 +11,11 @@ import dev.bloomery.StorableFilter;
 import dev.bloomery.bloom.BloomView;
 import dev.bloomery.cli.units.Show;
 import dev.bloomery.filters.FilterPlan;
+import dev.bloomery.filters.FilterVariant;
 import dev.bloomery.filters.Filters;
+import dev.bloomery.internal.home.FilterHome;
 import dev.bloomery.redis.RedisFilter;
 import java.io.IOException;
-import java.time.Instant;
-import java.util.Map;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,16 +29,29 @@ public record OpenFilter(Filter<byte[]> filter, FilterType type, boolean uncheck
     this(filter, new FilterType.Native(plan.variant()), false);
   }
 
+  /** Takes one of our filters that was stored. */
+  static OpenFilter of(NativeFilter<byte[]> filter, boolean unchecked) {
+    // A Bloom filter's variants can do the same, and telling them apart takes a planner's time.
+    FilterVariant variant =
+        filter instanceof RedisFilter<?> shared
+            ? FilterVariant.of(shared.kind())
+            : filter instanceof BloomView
+                ? FilterVariant.of(FilterKind.BLOOM)
+                : Filters.planOf(filter).variant();
+    return new OpenFilter(filter, new FilterType.Native(variant), unchecked);
+  }
+
   /** Makes an empty filter on the heap. */
   public static OpenFilter create(Keys<byte[]> keys, FilterPlan plan) throws IOException {
-    if (plan.can(Ability.EXACT) || plan.bytes() <= Runtime.getRuntime().maxMemory()) {
-      try {
-        return new OpenFilter(Filters.create(keys, plan), plan);
-      } catch (OutOfMemoryError tooLarge) {
-        // The rest of the heap was taken, and the way out is the same.
-      }
+    try {
+      return new OpenFilter(FilterHome.createOnHeap(keys, plan), plan);
+    } catch (OutOfMemoryError tooLarge) {
+      throw beyondHeap(plan);
     }
-    throw new IOException(
+  }
+
+  static IOException beyondHeap(FilterPlan plan) {
+    return new IOException(
         beyondHeap("a " + plan.variant() + " filter", plan.bytes()) + ", or raise -p");
   }
 
@@ -72,21 +85,6 @@ public record OpenFilter(Filter<byte[]> filter, FilterType type, boolean uncheck
         || (type.can(Ability.FORGET)
             && !(filter instanceof RedisFilter)
             && plan().can(Ability.GROW));
-  }
-
-  /** Returns the figures that only its kind has, by name. */
-  public Map<String, ? extends Number> details() {
-    return ours().details();
-  }
-
-  /** Returns when it expires, if it does. */
-  public Optional<Instant> expiry() {
-    return filter instanceof RedisFilter<byte[]> shared ? shared.expiry() : Optional.empty();
-  }
-
-  /** Returns whether its server has lost writes that it had acknowledged. */
-  public boolean rolledBack() {
-    return filter instanceof RedisFilter<byte[]> shared && shared.rolledBack();
   }
 
   /** Returns the filter on the heap, where it can be merged: itself, or else a copy. */

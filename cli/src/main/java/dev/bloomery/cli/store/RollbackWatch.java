@@ -1,19 +1,26 @@
 package dev.bloomery.cli.store;
 
 import dev.bloomery.cli.output.Console;
+import dev.bloomery.internal.home.FilterHome;
 import dev.bloomery.redis.RedisFilter;
 import dev.bloomery.redis.RedisFilterException;
 import dev.bloomery.redis.RedisFilters;
 import dev.bloomery.redis.internal.RedisAddress;
+import dev.bloomery.redis.internal.home.CheckpointFile;
+import dev.bloomery.redis.internal.home.RedisHome;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.Locale;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
 /** Looks for a rollback of one filter in Redis before, during and after a run, and acts on it. */
-final class RollbackWatch implements Closeable {
+final class RollbackWatch implements RedisHome.Listener, Closeable {
+  /** The library logs a rollback, which the command tells of in its own words. */
+  private static final Logger LIBRARY_LOG = Logger.getLogger(RedisFilters.class.getName());
+
   private static final String VARIABLE = "BLOOMERY_ON_ROLLBACK";
 
   private enum Policy {
@@ -35,7 +42,7 @@ final class RollbackWatch implements Closeable {
   RollbackWatch(RedisAddress address, Console console) {
     this.address = address;
     this.console = console;
-    this.checkpoint = new CheckpointFile(address, console);
+    this.checkpoint = new CheckpointFile(StateFolder.fileFor(address, "redis", console));
     String chosen = console.variable(VARIABLE).orElse("fail");
     try {
       this.policy = Policy.valueOf(chosen.toUpperCase(Locale.ROOT));
@@ -45,21 +52,34 @@ final class RollbackWatch implements Closeable {
     }
   }
 
-  /** Returns the filters with the option that the user's choice calls for. */
-  RedisFilters configure(RedisFilters filters) {
+  /** Returns the home of the filter, which reports to this watch. */
+  FilterHome home() {
+    LIBRARY_LOG.setFilter(entry -> false);
+    return new RedisHome(address, "BLOOMERY_OPTS", this);
+  }
+
+  @Override
+  public RedisFilters configure(RedisFilters filters) {
     return policy == Policy.CONTINUE ? filters.toleratingRollback() : filters;
   }
 
   /** Fails if what this run writes could not be recorded. */
-  void prepareToWrite() throws IOException {
-    checkpoint.prepare();
+  @Override
+  public void beforeWriting() throws IOException {
+    StateFolder.prepare(address, "redis", console);
   }
 
-  /** Checks a filter that has just been opened. */
-  synchronized void check(RedisFilter<?> filter) throws IOException {
-    if (!checkpoint.showsRollback(filter)) {
-      return;
+  @Override
+  public synchronized void opened(RedisFilter<?> filter, boolean toWrite) throws IOException {
+    if (checkpoint.showsRollback(filter)) {
+      actOnRollback(filter);
     }
+    if (toWrite) {
+      follow(filter);
+    }
+  }
+
+  private void actOnRollback(RedisFilter<?> filter) throws IOException {
     if (policy == Policy.ACCEPT) {
       filter.acceptRollback();
       console.warn(address + ": Redis lost writes, and all hosts now go on without them");
@@ -74,13 +94,13 @@ final class RollbackWatch implements Closeable {
   }
 
   /** Records the writes through a handle every second, for a run that is killed, and at the end. */
-  synchronized void follow(RedisFilter<?> filter) {
+  private synchronized void follow(RedisFilter<?> filter) {
     writer = filter;
     recordSoon();
   }
 
-  /** Records contents that this run has put in the place of any others. */
-  void replaced(RedisFilter<?> filter) throws IOException {
+  @Override
+  public void replaced(RedisFilter<?> filter) throws IOException {
     checkpoint.clear();
     follow(filter);
   }

@@ -1,7 +1,6 @@
 package dev.bloomery.cli.store;
 
 import dev.bloomery.Ability;
-import dev.bloomery.Filter;
 import dev.bloomery.FilterStats;
 import dev.bloomery.Keys;
 import dev.bloomery.bloom.BloomView;
@@ -14,10 +13,6 @@ import org.jspecify.annotations.Nullable;
 
 /** What a user should hear about a filter whose promises may not hold. */
 public final class Warnings {
-  public static final String UNCHECKED =
-      "its data cannot be checked for damage, because a writer has it open or was killed;"
-          + " the next add that finishes renews the checksum";
-
   private Warnings() {}
 
   /** Returns the warning for a filter that holds more keys than it can keep its rate for. */
@@ -50,20 +45,23 @@ public final class Warnings {
   /** Warns of all that makes a filter's answers less sure than it promises. */
   public static void beforeLookups(OpenFilter open, FilterLocation location, Console console) {
     ifUnchecked(open, location, console);
-    Optional<String> warning = overCapacity(open, () -> glance(open.filter()));
+    // Hashes spread evenly, so the start of a large Bloom filter stands for all of it.
+    Supplier<FilterStats> glance =
+        open.filter() instanceof BloomView<byte[]> bloom
+            ? bloom::sampleStats
+            : open.filter()::stats;
+    Optional<String> warning = overCapacity(open, glance);
     if (warning.isPresent()) {
       console.warn(location + ": " + warning.get());
     }
   }
 
-  /** Hashes spread evenly, so the start of a large Bloom filter stands for all of it. */
-  private static FilterStats glance(Filter<byte[]> filter) {
-    return filter instanceof BloomView<byte[]> bloom ? bloom.sampleStats() : filter.stats();
-  }
-
   public static void ifUnchecked(OpenFilter open, FilterLocation location, Console console) {
     if (open.unchecked()) {
-      console.warn(location + ": " + UNCHECKED);
+      console.warn(
+          location
+              + ": its data cannot be checked for damage, because a writer has it open or was killed;"
+              + " the next add that finishes renews the checksum");
     }
   }
 }

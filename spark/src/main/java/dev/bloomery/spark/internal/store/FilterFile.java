@@ -67,7 +67,7 @@ public final class FilterFile implements Serializable {
       throw new IllegalArgumentException(
           "Spark looks keys up in a file, not in Redis; make one with 'bloomery copy'");
     }
-    Place.refuseLogin(name);
+    HadoopPath.refuseLogin(name);
   }
 
   /** Reads the two ends of a file, on the driver. */
@@ -82,7 +82,7 @@ public final class FilterFile implements Serializable {
 
   private static FilterFile read(String name, SparkSession session) throws IOException {
     Configuration hadoop = session.sessionState().newHadoopConf();
-    Place place = Place.of(name, hadoop);
+    HadoopPath place = HadoopPath.of(name, hadoop);
     FileStatus status = place.files().getFileStatus(place.path());
     if (status.isDirectory()) {
       throw new IOException(place + " is a folder, not a filter");
@@ -135,7 +135,7 @@ public final class FilterFile implements Serializable {
 
   /** Opens the file, unless it has become another filter. */
   public FSDataInputStream open() throws IOException {
-    Place place = place();
+    HadoopPath place = place();
     FSDataInputStream in;
     try {
       in = place.files().open(place.path());
@@ -163,11 +163,11 @@ public final class FilterFile implements Serializable {
     return maxHeapBytes < 0 ? Runtime.getRuntime().maxMemory() / HEAP_SHARE : maxHeapBytes;
   }
 
-  Place place() throws IOException {
-    return Place.of(version.path(), hadoop.value().value());
+  HadoopPath place() throws IOException {
+    return HadoopPath.of(version.path(), hadoop.value().value());
   }
 
-  private static long checksums(Header header, FSDataInputStream in) throws IOException {
+  static long checksums(Header header, FSDataInputStream in) throws IOException {
     in.seek(header.fileBytes() - Integer.BYTES);
     return (long) header.checksumIf(false) << Integer.SIZE | Integer.toUnsignedLong(in.readInt());
   }

@@ -1,20 +1,15 @@
 package dev.bloomery.spark.internal.store;
 
-import dev.bloomery.Ability;
-import dev.bloomery.FilterFormatException;
+import dev.bloomery.Keys;
 import dev.bloomery.NativeFilter;
-import dev.bloomery.filters.FilterVariant;
-import dev.bloomery.filters.Filters;
+import dev.bloomery.internal.home.FilterHome;
+import dev.bloomery.internal.home.FilterHome.Access;
 import dev.bloomery.spark.internal.store.FilterFile.Version;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.lang.ref.SoftReference;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import java.util.Optional;
-import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.spark.SparkEnv;
 import org.jspecify.annotations.Nullable;
 
@@ -49,40 +44,14 @@ public final class OpenFilters {
   }
 
   private static NativeFilter<byte[]> open(FilterFile file) throws IOException {
-    Optional<Path> local = file.place().local();
-    if (local.isPresent()) {
-      // Before, for a clear error; after, in case it was replaced meanwhile.
-      file.open().close();
-      NativeFilter<byte[]> filter = open(local.get(), file);
-      file.open().close();
-      return filter;
-    }
     Path block =
         SparkEnv.get().blockManager().diskBlockManager().createTempLocalBlock()._2().toPath();
-    // A temporary file is for its owner alone, as one with a seed must be.
-    Path copy = Files.createTempFile(block.getParent(), "bloomery", ".bloom");
-    try {
-      try (FSDataInputStream in = file.open();
-          OutputStream out = Files.newOutputStream(copy)) {
-        in.seek(0);
-        in.transferTo(out);
-      }
-      return open(copy, file);
-    } catch (FilterFormatException fault) {
-      throw new FilterFormatException(
-          String.valueOf(fault.getMessage()).replace(copy.toString(), file.toString()));
-    } finally {
-      // A mapping outlives its file's name, so not even a killed executor leaves the copy behind.
-      Files.deleteIfExists(copy);
-    }
-  }
-
-  private static NativeFilter<byte[]> open(Path path, FilterFile file) throws IOException {
-    if (Files.size(path) <= file.maxHeapBytes()
-        || !FilterVariant.of(file.kind()).can(Ability.MAP)) {
-      return Filters.load(path);
-    }
-    return Filters.map(path);
+    FilterHome home = HadoopHome.of(file.place(), block.resolveSibling(""), file.maxHeapBytes());
+    // Before, for a clear error; after, in case it was replaced meanwhile.
+    file.open().close();
+    NativeFilter<byte[]> filter = home.read(Keys.encoded(file.keysId()), Access.READ);
+    file.open().close();
+    return filter;
   }
 
   private static final class Slot {

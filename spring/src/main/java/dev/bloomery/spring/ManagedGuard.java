@@ -25,8 +25,8 @@ import org.jspecify.annotations.Nullable;
  * the first that begins a rebuild does it for all. Monitoring reads what was last seen, and so
  * never waits for Redis.
  */
-final class KeptGuard<K> {
-  private static final Log LOG = LogFactory.getLog(KeptGuard.class);
+final class ManagedGuard<K> {
+  private static final Log LOG = LogFactory.getLog(ManagedGuard.class);
   private static final long WATCH_MILLIS = 500;
   private static final long FILL_NANOS = SECONDS.toNanos(10);
 
@@ -62,7 +62,7 @@ final class KeptGuard<K> {
   private int fruitlessTries;
   private boolean seenAsDeclared;
 
-  KeptGuard(Declaration declared, KeyConverter<K> type, LookupGuard<K> guard) {
+  ManagedGuard(Declaration declared, KeyConverter<K> type, LookupGuard<K> guard) {
     this.declared = declared;
     this.settings = Objects.requireNonNull(declared.guard);
     this.type = type;

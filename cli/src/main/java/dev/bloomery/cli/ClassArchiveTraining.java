@@ -12,10 +12,10 @@ import java.util.List;
 import java.util.Map;
 
 /** Runs the common commands once, so that the launcher learns which classes to archive. */
-final class Rehearsal {
-  private Rehearsal() {}
+final class ClassArchiveTraining {
+  private ClassArchiveTraining() {}
 
-  static void in(Path folder) throws IOException {
+  static void runIn(Path folder) throws IOException {
     String list = Files.writeString(folder.resolve("list.txt"), "1\n2\n".repeat(50)).toString();
     String filter = folder.resolve("filter").toString();
     List<String[]> commands =

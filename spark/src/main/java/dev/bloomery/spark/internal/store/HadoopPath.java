@@ -9,14 +9,14 @@ import org.apache.hadoop.fs.LocalFileSystem;
 import org.apache.hadoop.fs.Path;
 
 /** A full path on a Hadoop file system. */
-record Place(FileSystem files, Path path) {
+record HadoopPath(FileSystem files, Path path) {
   private static final Pattern AZURE_CONTAINER = Pattern.compile("(?i)(abfs|wasb)s?://[\\w$-]+@.*");
 
   /** An @ in the host's part, or after what can be no port. A folder's name may have one too. */
   private static final Pattern LOGIN =
       Pattern.compile("(?s)[^/]*:/(/[^/]*|/?[^/:\\[]*:(?!\\d*/).*)@.*");
 
-  static Place of(String name, Configuration hadoop) throws IOException {
+  static HadoopPath of(String name, Configuration hadoop) throws IOException {
     if (name.isBlank()) {
       throw new IllegalArgumentException("the filter's path is empty");
     }
@@ -24,7 +24,7 @@ record Place(FileSystem files, Path path) {
     Path path = new Path(name);
     FileSystem files = path.getFileSystem(hadoop);
     // Hadoop's checksum file beside a local one goes stale when any other program replaces that.
-    return new Place(
+    return new HadoopPath(
         files instanceof LocalFileSystem local ? local.getRaw() : files, files.makeQualified(path));
   }
 
