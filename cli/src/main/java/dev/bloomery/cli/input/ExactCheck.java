@@ -25,7 +25,7 @@ final class ExactCheck {
   private final Keys<byte[]> hashing;
   private final KeyTable candidates = new KeyTable();
   private final BitSet listed = new BitSet();
-  private final ProblemCount strangers = new ProblemCount();
+  private final ProblemCount notInFilter = new ProblemCount();
   private int[] numbers = {};
   private long entries;
 
@@ -69,20 +69,20 @@ final class ExactCheck {
       if (number != KeyTable.ABSENT) {
         listed.set(number);
       } else if (!passed[key] && !heading) {
-        strangers.count(() -> batch.placeOfKey(key));
+        notInFilter.count(() -> batch.placeOfKey(key));
       }
     }
   }
 
   /** An entry that the filter lacks would turn true matches into clean misses. */
   private void requireSameList() throws InputException {
-    if (strangers.total() > 0) {
+    if (notInFilter.total() > 0) {
       throw new InputException(
-          strangers.first(),
+          notInFilter.first(),
           ("%s of the list's %s entries are not in the filter, so --exact would miss them; rebuild"
                   + " the filter, or give the list that it was built from, with --exact-column or"
                   + " --exact-field if that is a table or JSON")
-              .formatted(strangers.total(), entries));
+              .formatted(notInFilter.total(), entries));
     }
   }
 }

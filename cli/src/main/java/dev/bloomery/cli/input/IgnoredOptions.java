@@ -10,7 +10,7 @@ import java.nio.charset.Charset;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Tells the user of options that change nothing about what a command reads. */
+/** Warns of options that have no effect on the input at hand. */
 record IgnoredOptions(InputSettings settings, Consumer<String> warnings) {
   private static final String NO_TABLE = "without a table and --column";
 

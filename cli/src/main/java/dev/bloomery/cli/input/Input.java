@@ -42,8 +42,8 @@ public final class Input {
   private final InputStream stdin;
   private final Consumer<String> warnings;
 
-  /** Whether the user has heard which options are idle. */
-  private boolean told;
+  /** Whether the warnings of ignored options have been given. */
+  private boolean warned;
 
   private boolean refusesNumbers;
   private boolean hadKeys;
@@ -107,7 +107,7 @@ public final class Input {
     if (!exact.lists.isEmpty()) {
       Input list = listOf(exact);
       list.requireUsable(format);
-      tellIdleOptions(format, Use.CHECK, list.settings);
+      warnOfIgnoredOptions(format, Use.CHECK, list.settings);
       new ExactCheck(format, filter).run(this, list, out);
     } else if (!exact.columns.isEmpty() || !exact.fields.isEmpty()) {
       String option = exact.fields.isEmpty() ? "--exact-column" : "--exact-field";
@@ -126,7 +126,7 @@ public final class Input {
       KeyFormat format, Use use, Batch.Consumer consumer, Flushable idle, boolean printsRows)
       throws IOException {
     requireUsable(format);
-    tellIdleOptions(format, use, null);
+    warnOfIgnoredOptions(format, use, null);
     Batch.Consumer inspecting =
         batch -> {
           inspect(batch);
@@ -144,7 +144,7 @@ public final class Input {
     } finally {
       pipeline.rethrow();
     }
-    pipeline.findings().report(warnings);
+    pipeline.problems().report(warnings);
   }
 
   private void inspect(Batch batch) {
@@ -172,7 +172,7 @@ public final class Input {
     new IgnoredOptions(settings, warnings).report(source);
     pipeline.open(source.origin());
     settings.syntax(source.text(), warnings).read(source, pipeline);
-    pipeline.findings().endFile(source.origin());
+    pipeline.problems().endFile(source.origin());
   }
 
   /** Takes a key that was given as an argument. It is never skipped, not even if it is empty. */
@@ -222,13 +222,13 @@ public final class Input {
       throw new IllegalArgumentException("the input and --exact cannot both be standard input");
     }
     Input list = new Input(List.of(), exact.lists, settings.forList(exact), stdin, warnings);
-    list.told = true;
+    list.warned = true;
     return list;
   }
 
-  private void tellIdleOptions(KeyFormat format, Use use, @Nullable InputSettings list) {
-    if (!told) {
-      told = true;
+  private void warnOfIgnoredOptions(KeyFormat format, Use use, @Nullable InputSettings list) {
+    if (!warned) {
+      warned = true;
       new IgnoredOptions(settings, warnings).report(format, use, !names.isEmpty(), list);
     }
   }

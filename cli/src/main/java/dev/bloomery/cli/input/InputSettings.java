@@ -18,7 +18,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the user said about some input. At most one of columns, fields and a pattern is given.
+ * The validated input options. At most one of columns, fields and a pattern is given.
  *
  * @param nul whether records end in NUL
  * @param inherited whether it was said about other input, so that a text may be plain lines instead

@@ -5,7 +5,10 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 
-/** Numbers distinct keys from 0. It holds their bytes in pages, and under 50 more for each. */
+/**
+ * An open-addressing hash table that numbers distinct keys from 0. It holds their bytes in pages,
+ * and under 50 more bytes for each.
+ */
 final class KeyTable {
   static final int ABSENT = -1;
 

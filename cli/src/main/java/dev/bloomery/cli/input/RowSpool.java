@@ -75,7 +75,7 @@ final class RowSpool implements Closeable {
         }
         if (kept) {
           out.writeInt(ROW);
-          batch.putAside(row, out);
+          batch.spool(row, out);
         }
       }
     } catch (IOException e) {

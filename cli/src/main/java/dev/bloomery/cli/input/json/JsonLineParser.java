@@ -70,43 +70,43 @@ final class JsonLineParser implements LineScanner.Taker {
   }
 
   @Override
-  public void take(byte[] line, int from, int valueEnd, int to, BatchBuilder batcher)
+  public void take(byte[] line, int from, int valueEnd, int to, BatchBuilder builder)
       throws BadRecordException {
     // Storing a reference costs a collector barrier, which this test saves on nearly every line.
-    if (text != line || rows != batcher) {
+    if (text != line || rows != builder) {
       text = line;
-      rows = batcher;
+      rows = builder;
     }
     end = valueEnd;
     int start = space(from);
     if (start == end) {
-      batcher.blank(from, to);
+      builder.blank(from, to);
       return;
     }
     try {
       for (field = 0; field < fields.length; field++) {
-        if (!takeField(start, batcher)) {
-          batcher.dropValues();
+        if (!takeField(start, builder)) {
+          builder.dropValues();
           break;
         }
       }
     } catch (Broken e) {
-      batcher.dropValues();
-      batcher.refuse("broken JSON at byte " + (e.position - from + 1) + ": " + e.getMessage());
+      builder.dropValues();
+      builder.refuse("broken JSON at byte " + (e.position - from + 1) + ": " + e.getMessage());
     }
-    batcher.endRow(from, to);
+    builder.endRow(from, to);
   }
 
-  private boolean takeField(int start, BatchBuilder batcher) throws Broken, BadRecordException {
+  private boolean takeField(int start, BatchBuilder builder) throws Broken, BadRecordException {
     values = 0;
     emptyArray = false;
     int after = space(value(start, 0, 0));
     if (after != end) {
       throw expected(after, "the end of the line");
     } else if (values == 0 && !emptyArray) {
-      batcher.note(Flaw.MISSING, fields[field]::describeMiss);
+      builder.note(Flaw.MISSING, fields[field]::describeMiss);
     } else if (values > 1 && fields.length > 1) {
-      batcher.refuse("a key of several fields takes one value from each, and an array has more");
+      builder.refuse("a key of several fields takes one value from each, and an array has more");
       return false;
     }
     return values > 0;

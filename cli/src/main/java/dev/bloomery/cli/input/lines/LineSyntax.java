@@ -50,7 +50,7 @@ public record LineSyntax(boolean nul, Consumer<String> warnings) implements Synt
             - 1;
     try {
       list.finish();
-      pipeline.findings().unappliedRules(list.unappliedRules());
+      pipeline.problems().unappliedRules(list.unappliedRules());
     } catch (InvalidKeyException e) {
       throw source.fault(lastLine, String.valueOf(e.getMessage()));
     }

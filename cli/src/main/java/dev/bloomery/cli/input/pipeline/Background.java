@@ -7,7 +7,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.ThreadFactory;
 
-/** Work on another thread, whose failures look as if it had run on this one. */
+/** Daemon threads, and waits that rethrow a task's failure on the calling thread. */
 public final class Background {
   private Background() {}
 

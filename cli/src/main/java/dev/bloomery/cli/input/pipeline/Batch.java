@@ -311,7 +311,7 @@ public final class Batch {
   }
 
   /** Writes the length of a row, and then its bytes as they are held. */
-  public void putAside(int row, DataOutput out) throws IOException {
+  public void spool(int row, DataOutput out) throws IOException {
     out.writeInt(ends[row] - starts[row]);
     out.write(text, starts[row], ends[row] - starts[row]);
   }

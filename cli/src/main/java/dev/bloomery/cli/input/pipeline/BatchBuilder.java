@@ -14,8 +14,8 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Fills one batch: gives rows their keys by the rules of a {@link Use}, and notes their flaws. It
- * changes nothing else, so what it holds can be thrown away, and many can work at once.
+ * Builds one batch: parses the keys of its rows as a {@link Use} requires, and notes their flaws.
+ * It shares no state, so builders run in parallel and a batch can be thrown away.
  */
 public final class BatchBuilder {
   /** The rows of this batch that have one flaw. */

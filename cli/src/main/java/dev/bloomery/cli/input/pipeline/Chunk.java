@@ -3,7 +3,7 @@ package dev.bloomery.cli.input.pipeline;
 import dev.bloomery.cli.input.source.Lookahead;
 import java.util.Arrays;
 
-/** Whole lines of a text, and the batch that they become. It is used again and again. */
+/** A reusable buffer of whole lines, and the batch that they are parsed into. */
 final class Chunk {
   /** A text beyond this had an unusually long record, and is not worth keeping. */
   static final int USUAL_BYTES = 1 << 20;
@@ -18,7 +18,7 @@ final class Chunk {
   Chunk(Pipeline pipeline, RecordScanner scanner) {
     this.pipeline = pipeline;
     this.scanner = scanner;
-    this.rows = pipeline.newBatcher();
+    this.rows = pipeline.newBuilder();
   }
 
   /**

@@ -27,7 +27,7 @@ public final class Chunker implements OrderedWorkers.Work<Chunk> {
   private final Pipeline pipeline;
   private final Framing framing;
   private final Supplier<RecordScanner> scanners;
-  private final OrderedWorkers<Chunk> relay = new OrderedWorkers<>(this);
+  private final OrderedWorkers<Chunk> workers = new OrderedWorkers<>(this);
   private boolean inOrder;
   private volatile int chunkBytes = MAX_BYTES;
 
@@ -62,7 +62,7 @@ public final class Chunker implements OrderedWorkers.Work<Chunk> {
   public long run(long firstLine) throws IOException {
     line = firstLine;
     pipeline.beforeWaiting(this::catchUp);
-    relay.run();
+    workers.run();
     // The rows above a fault are good, and what happens to them must not depend on the chunks.
     if (readFailure != null) {
       throw readFailure;
@@ -104,7 +104,7 @@ public final class Chunker implements OrderedWorkers.Work<Chunk> {
     int held = text.held();
     if (cutLong) {
       cutLong = false;
-      relay.awaitDelivery();
+      workers.awaitDelivery();
     }
     int aim = chunkBytes;
     ended = !text.more(Math.min(held < aim ? aim - held : MAX_BYTES, framing.limit() - held));
@@ -138,7 +138,7 @@ public final class Chunker implements OrderedWorkers.Work<Chunk> {
 
   /** Delivers all whole lines, from under a read that is about to wait. */
   private void catchUp() throws IOException {
-    relay.awaitDelivery();
+    workers.awaitDelivery();
     if (source.isPacked()) {
       if (early == null) {
         early = create();

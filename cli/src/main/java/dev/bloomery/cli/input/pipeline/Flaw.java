@@ -1,6 +1,6 @@
 package dev.bloomery.cli.input.pipeline;
 
-/** What can be amiss in a row without ending the reading. One warning counts each kind. */
+/** A problem with a row that does not stop the reading. One warning counts each kind. */
 public enum Flaw {
   /** The value is no key, or the row is broken and {@code --skip-invalid} was given. */
   INVALID,

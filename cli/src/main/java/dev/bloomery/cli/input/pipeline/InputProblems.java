@@ -10,7 +10,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.function.Consumer;
 
-/** What was amiss in all that one command read, which it tells the user at the end. */
+/** Collects the problems in all of a command's input, and reports them at the end. */
 public final class InputProblems {
   private final Use use;
   private final Map<Flaw, ProblemCount> flaws = new HashMap<>();

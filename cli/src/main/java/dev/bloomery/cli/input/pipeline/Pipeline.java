@@ -12,9 +12,9 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The end of one command's reading that sees batches in order: it gives them their place in the
- * input, and hands them to the consumer. Its callers take turns, except in {@link #start} and
- * {@link #hashAhead}.
+ * The ordered stage of reading: it gives each batch its file and line number, collects its
+ * problems, and passes it to the consumer. Only {@link #start} and {@link #hashAhead} may be called
+ * from several threads at once.
  */
 public final class Pipeline implements Flushable {
   public static final Origin ARGUMENTS = new Origin("-k", "-k", UTF_8, List.of(), false);
@@ -24,7 +24,7 @@ public final class Pipeline implements Flushable {
   private final boolean skipInvalid;
   private final Batch.Consumer consumer;
   private final Flushable output;
-  private final InputProblems findings;
+  private final InputProblems problems;
   private final BatchBuilder direct;
   private Origin origin = ARGUMENTS;
   private List<String> lastHeader = List.of();
@@ -42,8 +42,8 @@ public final class Pipeline implements Flushable {
     this.skipInvalid = skipInvalid;
     this.consumer = consumer;
     this.output = output;
-    this.findings = new InputProblems(use);
-    this.direct = newBatcher();
+    this.problems = new InputProblems(use);
+    this.direct = newBuilder();
     this.wantsBlank = use == Use.DEDUPE;
   }
 
@@ -55,11 +55,11 @@ public final class Pipeline implements Flushable {
     return use;
   }
 
-  public InputProblems findings() {
-    return findings;
+  public InputProblems problems() {
+    return problems;
   }
 
-  BatchBuilder newBatcher() {
+  BatchBuilder newBuilder() {
     return new BatchBuilder(format, use, skipInvalid);
   }
 
@@ -104,7 +104,7 @@ public final class Pipeline implements Flushable {
 
   /** Hands over the rows, whose lines count from the given one, and then throws their fault. */
   public void deliver(BatchBuilder rows, long firstLine) throws IOException {
-    findings.add(rows, origin, firstLine);
+    problems.add(rows, origin, firstLine);
     if (rows.hasBlank()) {
       wantsBlank = false;
     }
@@ -117,7 +117,7 @@ public final class Pipeline implements Flushable {
     }
   }
 
-  /** Hands over a batch that has no bearing on the findings. */
+  /** Hands over a batch without collecting its problems. */
   public void send(Batch batch, long firstLine) throws IOException {
     batch.place(origin, firstLine);
     consumer.accept(batch);

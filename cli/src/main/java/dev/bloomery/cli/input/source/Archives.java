@@ -44,7 +44,7 @@ final class Archives {
           throw new InputException(
               name, "is a zip archive that is encrypted or packed by a rare method; unpack it");
         }
-        InputStream content = new Decoded(zip, name, "zip");
+        InputStream content = new DecoderStream(zip, name, "zip");
         CheckedInputStream summed = new CheckedInputStream(content, new CRC32());
         if (!entry.isDirectory() && !entry.isUnixSymlink()) {
           members.read(entry.getName(), summed);
@@ -59,7 +59,7 @@ final class Archives {
         }
       }
       if (source.ended) {
-        throw Decoded.explain(new EOFException(), name, "zip");
+        throw DecoderStream.explain(new EOFException(), name, "zip");
       }
     }
   }
@@ -71,11 +71,11 @@ final class Archives {
       if (!entry.isCheckSumOK()) {
         throw new InputException(name, "the tar data is damaged (a checksum is wrong)");
       } else if (!entry.isDirectory() && entry.getRealSize() > 0) {
-        members.read(entry.getName(), new Decoded(tar, name, "tar"));
+        members.read(entry.getName(), new DecoderStream(tar, name, "tar"));
       }
     }
     if (!tar.sawEnd) {
-      throw Decoded.explain(new EOFException(), name, "tar");
+      throw DecoderStream.explain(new EOFException(), name, "tar");
     }
     // Reading on also brings a decompressor to its checksum.
     for (int next; (next = buffered.read()) >= 0; ) {
@@ -90,7 +90,7 @@ final class Archives {
     try {
       return archive.getNextEntry();
     } catch (IOException | RuntimeException e) {
-      throw Decoded.explain(e, name, format);
+      throw DecoderStream.explain(e, name, format);
     }
   }
 

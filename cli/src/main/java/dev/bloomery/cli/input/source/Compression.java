@@ -24,7 +24,9 @@ import org.apache.commons.compress.compressors.lzma.LZMACompressorOutputStream;
 import org.apache.commons.compress.compressors.xz.XZCompressorInputStream;
 import org.apache.commons.compress.compressors.xz.XZCompressorOutputStream;
 
-/** The compressed formats, told by signatures that are long enough for no text to match them. */
+/**
+ * The compressed formats, recognized by signatures that are long enough for no text to match them.
+ */
 public enum Compression {
   GZIP(".gz", "\\x1F\\x8B\\x08", 20 << 10),
   // "BZh91AY&SY" is printable, so the signature goes on to a byte that is always below 8.
@@ -44,7 +46,9 @@ public enum Compression {
   private final String suffix;
   private final Pattern signature;
 
-  /** What {@link Paced} needs to know, or 0 if the decoder returns what it has by itself. */
+  /**
+   * What {@link LinePacedStream} needs to know, or 0 if the decoder returns what it has by itself.
+   */
   private final int inputOfBlock;
 
   Compression(String suffix, String signature, int inputOfBlock) {
@@ -79,9 +83,10 @@ public enum Compression {
       BufferedInputStream buffered = new BufferedInputStream(in, BUFFER_BYTES);
       InputStream decoder = Codecs.decoder(this, buffered);
       boolean paced = mayWait && inputOfBlock > 0;
-      return new Decoded(paced ? new Paced(decoder, buffered, inputOfBlock) : decoder, name, this);
+      return new DecoderStream(
+          paced ? new LinePacedStream(decoder, buffered, inputOfBlock) : decoder, name, this);
     } catch (IOException | RuntimeException e) {
-      throw Decoded.explain(e, name, this);
+      throw DecoderStream.explain(e, name, this);
     }
   }
 

@@ -113,7 +113,7 @@ public final class Sources {
         mayWait = !isFile(input);
         try (InputStream file = input.equals(STDIN) ? null : new FileInputStream(input)) {
           String name = file == null ? "standard input" : input;
-          InputStream raw = new Watched(file == null ? stdin : file, name, idle, progress);
+          InputStream raw = new MonitoredStream(file == null ? stdin : file, name, idle, progress);
           unwrap(raw, new Origin(input, name, UTF_8, List.of(), false), input, 0);
         }
       }

@@ -17,7 +17,7 @@ import java.util.Locale;
 import java.util.regex.Pattern;
 
 /**
- * Hands over the header that a source is at. One that was only guessed may be data, so its key is
+ * Sends a table's header down the pipeline. One that was only guessed may be data, so its key is
  * stored, looked up, counted or remembered as any row's is.
  */
 final class TableHeader {
@@ -55,7 +55,7 @@ final class TableHeader {
           case LIST -> true;
           case CHECK -> !isListed(keys);
           case COUNT -> usual;
-          case DEDUPE -> usual || !layout.doubtful() || pipeline.findings().repeats(row.cells());
+          case DEDUPE -> usual || !layout.doubtful() || pipeline.problems().repeats(row.cells());
         };
     send(header);
     if (pipeline.use() == Use.LIST) {
@@ -66,9 +66,9 @@ final class TableHeader {
         sendUnseen(keys);
       }
     } else if (!header) {
-      pipeline.findings().headerAsData(source.origin().place(row.line()));
+      pipeline.problems().headerAsData(source.origin().place(row.line()));
     } else if (layout.doubtful()) {
-      pipeline.findings().doubtfulHeader(source.origin().place(row.line()));
+      pipeline.problems().doubtfulHeader(source.origin().place(row.line()));
     }
     if (header && pipeline.use() == Use.DEDUPE) {
       sendUnseen(keys);

@@ -4,13 +4,13 @@ import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 
-/** What a decoder or an archive gives, with failures that name the file and the format. */
-final class Decoded extends InputStream {
+/** Wraps a decompressor or an archive reader, so that its failures name the file and the format. */
+final class DecoderStream extends InputStream {
   private final InputStream decoder;
   private final String name;
   private final Object format;
 
-  Decoded(InputStream decoder, String name, Object format) {
+  DecoderStream(InputStream decoder, String name, Object format) {
     this.decoder = decoder;
     this.name = name;
     this.format = format;

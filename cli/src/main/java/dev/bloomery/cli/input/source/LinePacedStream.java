@@ -9,14 +9,14 @@ import java.io.InputStream;
  * wait for a pipe to do so. They are asked for a block only while enough input has arrived to give
  * one, and otherwise a byte at a time, up to the end of a line.
  */
-final class Paced extends FilterInputStream {
+final class LinePacedStream extends FilterInputStream {
   private static final int BLOCK_BYTES = 8 << 10;
 
   private final InputStream pipe;
   private final int enough;
 
   /** Takes the most input that the decoder can need for a block. */
-  Paced(InputStream decoder, InputStream pipe, int enough) {
+  LinePacedStream(InputStream decoder, InputStream pipe, int enough) {
     super(decoder);
     this.pipe = pipe;
     this.enough = enough;

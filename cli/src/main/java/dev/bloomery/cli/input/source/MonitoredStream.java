@@ -4,8 +4,8 @@ import java.io.Flushable;
 import java.io.IOException;
 import java.io.InputStream;
 
-/** The bytes as they arrive, which is the only place to know of progress and of waiting. */
-final class Watched extends InputStream {
+/** The raw input. It reports progress, and flushes the output before a read that may block. */
+final class MonitoredStream extends InputStream {
   private final InputStream in;
   private final String name;
   private final Flushable idle;
@@ -13,7 +13,7 @@ final class Watched extends InputStream {
   private boolean ended;
 
   /** Flushes {@code idle} before each read that may wait. */
-  Watched(InputStream in, String name, Flushable idle, Progress progress) {
+  MonitoredStream(InputStream in, String name, Flushable idle, Progress progress) {
     this.in = in;
     this.name = name;
     this.idle = idle;
