@@ -1,22 +1,31 @@
 package dev.bloomery;
 
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
-import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import dev.bloomery.internal.kind.SerialForm;
+import dev.bloomery.testing.PackageContract;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 
-class ArchitectureTest {
+class ArchitectureTest extends PackageContract {
   private static final JavaClasses CLASSES =
       new ClassFileImporter()
           .withImportOption(new ImportOption.DoNotIncludeTests())
           .importPackages("dev.bloomery");
 
-  @Test
-  void packagesHaveNoCycles() {
-    slices().matching("dev.(**)").should().beFreeOfCycles().check(CLASSES);
+  /** The interfaces and values of the public API, with three helpers that only they use. */
+  @Override
+  protected Set<String> uniformPackages() {
+    return Set.of("dev.bloomery");
+  }
+
+  /** Every kind writes it, and it reads every kind back. Stored streams fix its package. */
+  @Override
+  protected Set<String> exemptClasses() {
+    return Set.of(SerialForm.class.getName());
   }
 
   @Test

@@ -11,7 +11,6 @@ import dev.bloomery.MergeableFilter;
 import dev.bloomery.Metadata;
 import dev.bloomery.MutableFilter;
 import dev.bloomery.RemovableFilter;
-import dev.bloomery.internal.kind.Codec;
 import dev.bloomery.internal.kind.SerialForm;
 import java.io.IOException;
 import java.io.InvalidObjectException;
@@ -20,7 +19,6 @@ import java.io.OutputStream;
 import java.io.Serializable;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
-import java.util.List;
 
 /**
  * A live view of a {@link Bitmap} whose keys are anything that encodes as a long, such as objects
@@ -36,7 +34,6 @@ public final class KeyedBitmap<K>
         ClearableFilter,
         CopyableFilter<K>,
         Serializable {
-  static final List<Codec> CODECS = List.of(new BitmapCodec());
 
   private static final VarHandle LONGS =
       MethodHandles.byteArrayViewVarHandle(long[].class, LITTLE_ENDIAN);

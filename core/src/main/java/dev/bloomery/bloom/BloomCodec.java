@@ -15,13 +15,15 @@ import dev.bloomery.internal.format.Spec;
 import dev.bloomery.internal.kind.Codec;
 import dev.bloomery.internal.kind.Sizing;
 import dev.bloomery.internal.mapped.MappedFile;
-import dev.bloomery.internal.mapped.OwnView;
 import java.io.IOException;
 import java.util.function.BiFunction;
 import java.util.stream.LongStream;
 
-/** A plain Bloom filter, for the registry. Its shape is the header's, and its words the payload. */
-final class BloomCodec extends Codec implements OwnView {
+/**
+ * Sizes, makes and reads a plain Bloom filter. Its shape is the header's, and its words the
+ * payload.
+ */
+final class BloomCodec extends Codec {
   private final BiFunction<Long, Double, Shape> planner;
 
   BloomCodec(String name, String summary, BiFunction<Long, Double, Shape> planner) {
@@ -95,8 +97,9 @@ final class BloomCodec extends Codec implements OwnView {
   }
 
   @Override
-  public <K> MappedFilter<K> over(MappedFile file, Keys<K> keys) throws IOException {
-    return ReadOnlyBloomFilter.over(file, keys);
+  public <K> MappedFilter<K> map(Spec<K> spec, MappedFile file, Payload payload)
+      throws IOException {
+    return new ReadOnlyBloomFilter<>(spec, readBits(spec, file.header(), payload), file);
   }
 
   private Shape shapeOf(Sizing sizing) {

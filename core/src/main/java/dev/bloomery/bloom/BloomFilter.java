@@ -11,15 +11,12 @@ import dev.bloomery.Metadata;
 import dev.bloomery.MutableFilter;
 import dev.bloomery.internal.bloom.BloomBits;
 import dev.bloomery.internal.bloom.BloomStore;
-import dev.bloomery.internal.bloom.Planner;
 import dev.bloomery.internal.bloom.Shape;
 import dev.bloomery.internal.format.Envelope;
 import dev.bloomery.internal.format.Header;
 import dev.bloomery.internal.format.Payload;
 import dev.bloomery.internal.format.Spec;
-import dev.bloomery.internal.kind.Codec;
 import dev.bloomery.internal.kind.SerialForm;
-import dev.bloomery.internal.storage.WordSource;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InvalidObjectException;
@@ -27,10 +24,8 @@ import java.io.ObjectInputStream;
 import java.io.Serializable;
 import java.nio.LongBuffer;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.Objects;
 import java.util.function.LongBinaryOperator;
-import java.util.function.LongUnaryOperator;
 
 /**
  * A Bloom filter of fixed size.
@@ -50,17 +45,13 @@ import java.util.function.LongUnaryOperator;
 @SuppressWarnings("serial") // It is serialized through its file format.
 public sealed class BloomFilter<K>
     implements AddableHashedFilter<K>,
-        MergeableFilter<BloomFilter<K>>,
+        MergeableFilter<BloomView<K>>,
         BloomView<K>,
         MutableFilter<K>,
         ClearableFilter,
         CopyableFilter<K>,
         Serializable
     permits LongBloomFilter, MappedBloomFilter {
-  static final List<Codec> CODECS =
-      List.of(
-          new BloomCodec("bloom", "the fastest", Planner::fastest),
-          new BloomCodec("classic", "the textbook's layout: smaller, slower", Planner::classic));
 
   final Spec<K> spec;
   private final Keys<K> keys;
@@ -101,23 +92,10 @@ public sealed class BloomFilter<K>
     return new LongBloomFilter(specOf(keys, plan), BloomBits.allocate(plan.toShape()));
   }
 
-  /** Creates a filter from its bits, asking for each {@link #word} once and in order. */
-  public static <K> BloomFilter<K> fromWords(Keys<K> keys, BloomPlan plan, LongUnaryOperator word) {
-    WordSource source =
-        (from, target) -> {
-          for (long i = from; target.hasRemaining(); i++) {
-            target.put(word.applyAsLong(i));
-          }
-        };
-    return over(specOf(keys, plan), BloomBits.copyOf(plan.toShape(), source));
-  }
-
   /** Copies a Bloom filter from any home onto the heap, with its metadata. */
   public static <K> BloomFilter<K> copyOf(BloomView<K> view) {
     BloomView<K> pinned = view.pinned();
-    BloomPlan plan = pinned.plan();
-    Spec<K> spec = BloomCodec.specOf(pinned.keys(), plan, pinned.metadata()).copy();
-    return over(spec, BloomBits.copyOf(plan.toShape(), pinned::readWords));
+    return BloomCodecs.copyOf(pinned.keys(), pinned.plan(), pinned.metadata(), pinned::readWords);
   }
 
   /** Returns the size of the filter that {@link #create} would make, without allocating it. */
@@ -208,26 +186,18 @@ public sealed class BloomFilter<K>
     return plan.statsAt(store.bitCount());
   }
 
-  @Override
-  public final void merge(BloomFilter<K> other) {
-    merge((BloomView<K>) other);
-  }
-
   /**
    * Takes in the keys of a Bloom filter in any home, a segment at a time.
    *
    * @throws IllegalArgumentException naming the difference, if the filters do not match
    */
+  @Override
   public final void merge(BloomView<K> other) {
     combine(other, (ours, theirs) -> ours | theirs);
   }
 
-  @Override
-  public final boolean isCompatible(BloomFilter<K> other) {
-    return BloomCodec.matches(this, other);
-  }
-
   /** Returns whether a Bloom filter in any home has the same keys, seed and shape. */
+  @Override
   public final boolean isCompatible(BloomView<K> other) {
     return BloomCodec.matches(this, other.pinned());
   }
@@ -238,7 +208,7 @@ public sealed class BloomFilter<K>
    *
    * @throws IllegalArgumentException naming the difference, if the filters do not match
    */
-  public final void intersect(BloomFilter<K> other) {
+  public final void intersect(BloomView<K> other) {
     combine(other, (ours, theirs) -> ours & theirs);
   }
 
@@ -251,13 +221,6 @@ public sealed class BloomFilter<K>
   @Override
   public BloomFilter<K> copy() {
     return copyOf(this);
-  }
-
-  /**
-   * Returns 64 of the filter's bits: bit {@code i} is bit {@code i % 64} of word {@code i / 64}.
-   */
-  public final long word(long index) {
-    return store.word(Objects.checkIndex(index, plan.words()));
   }
 
   @Override

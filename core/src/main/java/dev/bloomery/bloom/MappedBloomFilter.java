@@ -9,7 +9,6 @@ import dev.bloomery.internal.bloom.BloomBits;
 import dev.bloomery.internal.bloom.Shape;
 import dev.bloomery.internal.format.Spec;
 import dev.bloomery.internal.mapped.MappedBits;
-import dev.bloomery.internal.mapped.MappedFile;
 import dev.bloomery.internal.mapped.MappedWriter;
 import java.io.Closeable;
 import java.io.IOException;
@@ -78,21 +77,6 @@ public final class MappedBloomFilter<K> extends BloomFilter<K> implements Closea
   public static <K> MappedBloomFilter<K> open(Path path, Keys<K> keys, Verification verification)
       throws IOException {
     return over(MappedWriter.open(path, verification), keys);
-  }
-
-  /**
-   * Verifies a filter, and opens it for lookups alone. This needs neither the lock nor the right to
-   * write.
-   */
-  public static <K> ReadOnlyBloomFilter<K> openReadOnly(Path path, Keys<K> keys)
-      throws IOException {
-    return openReadOnly(path, keys, Verification.WHOLE_FILE);
-  }
-
-  /** Like {@link #openReadOnly(Path, Keys)}, with a choice of what is verified. */
-  public static <K> ReadOnlyBloomFilter<K> openReadOnly(
-      Path path, Keys<K> keys, Verification verification) throws IOException {
-    return ReadOnlyBloomFilter.over(MappedFile.forReading(path, verification), keys);
   }
 
   private static <K> MappedBloomFilter<K> over(MappedWriter writer, Keys<K> keys)

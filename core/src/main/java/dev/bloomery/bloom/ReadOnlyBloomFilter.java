@@ -1,48 +1,32 @@
 package dev.bloomery.bloom;
 
-import dev.bloomery.FilterKind;
 import dev.bloomery.FilterStats;
-import dev.bloomery.HashedFilter;
 import dev.bloomery.Keys;
 import dev.bloomery.MappedFilter;
 import dev.bloomery.Metadata;
-import dev.bloomery.NativeFilter;
 import dev.bloomery.internal.bloom.BloomBits;
 import dev.bloomery.internal.format.Spec;
 import dev.bloomery.internal.mapped.MappedBits;
 import dev.bloomery.internal.mapped.MappedFile;
 import dev.bloomery.internal.storage.Words;
-import java.io.Closeable;
-import java.io.IOException;
 import java.nio.LongBuffer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A mapped Bloom filter for lookups alone, from {@link MappedBloomFilter#openReadOnly}. It sees a
- * mapped writer's adds at once, but not a new file that is saved over its path.
+ * A mapped Bloom filter for lookups alone. It sees a mapped writer's adds at once, but not a new
+ * file that is saved over its path.
  *
  * @param <K> the type of the keys
  */
-public final class ReadOnlyBloomFilter<K>
-    implements BloomView<K>, MappedFilter<K>, HashedFilter<K>, NativeFilter<K>, Closeable {
+final class ReadOnlyBloomFilter<K> implements BloomView<K>, MappedFilter<K> {
   private final MappedFile file;
   private volatile @Nullable BloomFilter<K> filter;
 
-  private ReadOnlyBloomFilter(BloomFilter<K> filter, MappedFile file) {
-    this.filter = filter;
+  ReadOnlyBloomFilter(Spec<K> spec, BloomBits stored, MappedFile file) {
+    // No method here changes the filter, so there is nothing to do before a change.
+    this.filter = new BloomFilter<>(spec, stored.shape(), new MappedBits(stored, file, () -> {}));
     this.file = file;
-  }
-
-  static <K> ReadOnlyBloomFilter<K> over(MappedFile file, Keys<K> keys) throws IOException {
     file.allowWriter();
-    return file.read(
-        (header, payload) -> {
-          Spec<K> spec = header.spec(FilterKind.BLOOM, keys).frozen();
-          BloomBits stored = BloomCodec.readBits(spec, header, payload);
-          // No method here changes the filter, so there is nothing to do before a change.
-          MappedBits bits = new MappedBits(stored, file, () -> {});
-          return new ReadOnlyBloomFilter<>(new BloomFilter<>(spec, stored.shape(), bits), file);
-        });
   }
 
   @Override

@@ -13,7 +13,6 @@ import dev.bloomery.internal.format.Envelope;
 import dev.bloomery.internal.format.Header;
 import dev.bloomery.internal.format.Payload;
 import dev.bloomery.internal.format.Spec;
-import dev.bloomery.internal.kind.Codec;
 import dev.bloomery.internal.kind.SerialForm;
 import dev.bloomery.internal.scalable.Growth;
 import dev.bloomery.internal.scalable.Stages;
@@ -24,7 +23,6 @@ import java.io.ObjectInputStream;
 import java.io.OutputStream;
 import java.io.Serializable;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 
@@ -46,7 +44,6 @@ public final class ScalableBloomFilter<K>
         ClearableFilter,
         CopyableFilter<K>,
         Serializable {
-  static final List<Codec> CODECS = List.of(new ScalableCodec());
 
   private static final long DEFAULT_FIRST_CAPACITY = 1 << 16;
 

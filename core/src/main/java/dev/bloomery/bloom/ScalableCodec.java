@@ -13,7 +13,7 @@ import dev.bloomery.internal.scalable.Growth;
 import java.io.IOException;
 import java.util.stream.LongStream;
 
-/** The scalable Bloom filter, for the registry. */
+/** Sizes, makes and reads a scalable Bloom filter. */
 final class ScalableCodec extends Codec {
   ScalableCodec() {
     super(

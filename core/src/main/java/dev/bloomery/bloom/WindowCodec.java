@@ -15,7 +15,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.stream.LongStream;
 
-/** The window filter, for the registry. */
+/** Sizes, makes and reads a window filter. */
 final class WindowCodec extends Codec {
   WindowCodec() {
     super(

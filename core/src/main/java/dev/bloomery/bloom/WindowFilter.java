@@ -14,7 +14,6 @@ import dev.bloomery.internal.format.FilterBytes;
 import dev.bloomery.internal.format.Header;
 import dev.bloomery.internal.format.Payload;
 import dev.bloomery.internal.format.Spec;
-import dev.bloomery.internal.kind.Codec;
 import dev.bloomery.internal.kind.SerialForm;
 import dev.bloomery.internal.window.Window;
 import dev.bloomery.internal.window.WindowPlan;
@@ -28,7 +27,6 @@ import java.io.Serializable;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.InstantSource;
-import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -55,7 +53,6 @@ public final class WindowFilter<K>
         ClearableFilter,
         CopyableFilter<K>,
         Serializable {
-  static final List<Codec> CODECS = List.of(new WindowCodec());
 
   /** A serialized filter whose clock is the caller's, which its file does not hold. */
   @SuppressWarnings("ArrayRecordComponent") // It is never compared.

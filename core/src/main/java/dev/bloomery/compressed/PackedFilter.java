@@ -6,6 +6,7 @@ import dev.bloomery.Keys;
 import dev.bloomery.Metadata;
 import dev.bloomery.StorableFilter;
 import dev.bloomery.Verification;
+import dev.bloomery.bloom.BloomCodecs;
 import dev.bloomery.bloom.BloomFilter;
 import dev.bloomery.bloom.BloomPlan;
 import dev.bloomery.bloom.BloomView;
@@ -13,7 +14,6 @@ import dev.bloomery.internal.format.Envelope;
 import dev.bloomery.internal.format.Header;
 import dev.bloomery.internal.format.Spec;
 import dev.bloomery.internal.mapped.MappedFile;
-import dev.bloomery.internal.storage.WordCursor;
 import dev.bloomery.internal.storage.WordSource;
 import java.io.IOException;
 import java.io.InputStream;
@@ -67,16 +67,11 @@ public final class PackedFilter<K> implements StorableFilter {
   }
 
   /**
-   * Packs only the bits in which a filter differs from a base that the receiver already has. Keys
-   * may have been dropped as well as added.
+   * Packs only the bits in which a filter differs from a base that the receiver already has. Either
+   * may be in any home. Keys may have been dropped as well as added.
    *
    * @throws IllegalArgumentException naming the difference, if the filters do not match
    */
-  public static <K> PackedFilter<K> delta(BloomFilter<K> filter, BloomFilter<K> base) {
-    return delta((BloomView<K>) filter, base);
-  }
-
-  /** Packs the difference between filters in any homes, a segment at a time. */
   public static <K> PackedFilter<K> delta(BloomView<K> filter, BloomView<K> base) {
     BloomView<K> pinned = filter.pinned();
     BloomView<K> pinnedBase = base.pinned();
@@ -151,7 +146,7 @@ public final class PackedFilter<K> implements StorableFilter {
    *
    * @throws FilterFormatException if the delta was made from another base, or its code is damaged
    */
-  public BloomFilter<K> unpack(BloomFilter<K> base) throws FilterFormatException {
+  public BloomFilter<K> unpack(BloomView<K> base) throws FilterFormatException {
     return toHeap(wordsOf(base));
   }
 
@@ -232,16 +227,8 @@ public final class PackedFilter<K> implements StorableFilter {
   }
 
   private BloomFilter<K> toHeap(WordSource base) throws FilterFormatException {
-    BloomFilter<K> filter =
-        Unpacking.run(
-            bits,
-            base,
-            words -> {
-              WordCursor cursor = new WordCursor(words, plan().words());
-              return BloomFilter.fromWords(keys(), plan(), inOrder -> cursor.next());
-            });
-    spec.metadata().asMap().forEach(filter.metadata()::put);
-    return filter;
+    return Unpacking.run(
+        bits, base, words -> BloomCodecs.copyOf(keys(), plan(), spec.metadata(), words));
   }
 
   private static <K> Envelope.Parser<K, PackedFilter<K>> parser(long maxBytes) {

@@ -3,8 +3,8 @@ package dev.bloomery.counting;
 import dev.bloomery.FilterKind;
 import dev.bloomery.Keys;
 import dev.bloomery.MergeableFilter;
-import dev.bloomery.RemovableFilter;
 import dev.bloomery.RemovableHashedFilter;
+import dev.bloomery.bloom.BloomCodecs;
 import dev.bloomery.bloom.BloomFilter;
 import dev.bloomery.bloom.BloomPlan;
 import dev.bloomery.internal.bloom.Shape;
@@ -13,8 +13,8 @@ import dev.bloomery.internal.format.Header;
 import dev.bloomery.internal.format.Payload;
 import dev.bloomery.internal.format.PayloadWriter;
 import dev.bloomery.internal.format.Spec;
-import dev.bloomery.internal.kind.Codec;
 import dev.bloomery.internal.storage.HeapWords;
+import dev.bloomery.internal.storage.WordSource;
 import dev.bloomery.internal.storage.Words;
 import dev.bloomery.internal.table.Locking;
 import java.io.IOException;
@@ -22,7 +22,6 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.LongBuffer;
 import java.nio.file.Path;
-import java.util.List;
 
 /**
  * A Bloom filter that can remove keys, at four times the memory: each bit is a 4-bit counter.
@@ -43,10 +42,7 @@ import java.util.List;
  */
 @SuppressWarnings("serial") // It is serialized through its file format.
 public final class CountingBloomFilter<K> extends TableFilter<K>
-    implements RemovableHashedFilter<K>,
-        RemovableFilter<K>,
-        MergeableFilter<CountingBloomFilter<K>> {
-  static final List<Codec> CODECS = List.of(new CountingCodec());
+    implements RemovableHashedFilter<K>, MergeableFilter<CountingBloomFilter<K>> {
 
   /** The words, whole groups of counters, that a save copies before it lets writers in. */
   private static final int SAVED_AT_ONCE = 1024 * CountingTable.WIDTH;
@@ -130,9 +126,7 @@ public final class CountingBloomFilter<K> extends TableFilter<K>
     long stamp = lock.readLock();
     try {
       BloomPlan plan = BloomPlan.fromShape(table.shape(), 0, spec.capacity(), spec.rate());
-      BloomFilter<K> plain = BloomFilter.fromWords(keys(), plan, table::usedIn);
-      metadata().asMap().forEach(plain.metadata()::put);
-      return plain;
+      return BloomCodecs.copyOf(keys(), plan, metadata(), WordSource.of(table::usedIn));
     } finally {
       lock.unlockRead(stamp);
     }

@@ -2,19 +2,16 @@ package dev.bloomery.counting;
 
 import dev.bloomery.FilterKind;
 import dev.bloomery.Keys;
-import dev.bloomery.RemovableFilter;
 import dev.bloomery.RemovableHashedFilter;
 import dev.bloomery.internal.format.Envelope;
 import dev.bloomery.internal.format.Header;
 import dev.bloomery.internal.format.Payload;
 import dev.bloomery.internal.format.Spec;
-import dev.bloomery.internal.kind.Codec;
 import dev.bloomery.internal.math.Limits;
 import dev.bloomery.internal.table.Locking;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
-import java.util.List;
 
 /**
  * A d-left counting filter: it removes keys like a {@link CountingBloomFilter}, in under half the
@@ -29,9 +26,7 @@ import java.util.List;
  * @param <K> the type of the keys
  */
 @SuppressWarnings("serial") // It is serialized through its file format.
-public final class DLeftFilter<K> extends TableFilter<K>
-    implements RemovableHashedFilter<K>, RemovableFilter<K> {
-  static final List<Codec> CODECS = List.of(new DLeftCodec());
+public final class DLeftFilter<K> extends TableFilter<K> implements RemovableHashedFilter<K> {
 
   private final DLeftTable table;
 

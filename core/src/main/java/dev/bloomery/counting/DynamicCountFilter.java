@@ -3,22 +3,18 @@ package dev.bloomery.counting;
 import dev.bloomery.FilterKind;
 import dev.bloomery.Keys;
 import dev.bloomery.MergeableFilter;
-import dev.bloomery.RemovableFilter;
-import dev.bloomery.RemovableHashedFilter;
 import dev.bloomery.bloom.BloomPlan;
 import dev.bloomery.counting.CounterTable.Rule;
 import dev.bloomery.internal.format.Envelope;
 import dev.bloomery.internal.format.Header;
 import dev.bloomery.internal.format.Payload;
 import dev.bloomery.internal.format.Spec;
-import dev.bloomery.internal.kind.Codec;
 import dev.bloomery.internal.math.Limits;
 import dev.bloomery.internal.table.Locking;
 import java.io.IOException;
 import java.io.InputStream;
 import java.lang.invoke.VarHandle;
 import java.nio.file.Path;
-import java.util.List;
 
 /**
  * A filter that counts and removes keys, with counters that all have one width.
@@ -34,11 +30,8 @@ import java.util.List;
  * @param <K> the type of the keys
  */
 @SuppressWarnings("serial") // It is serialized through its file format.
-public final class DynamicCountFilter<K> extends MultisetFilter<K>
-    implements RemovableHashedFilter<K>,
-        RemovableFilter<K>,
-        MergeableFilter<DynamicCountFilter<K>> {
-  static final List<Codec> CODECS = List.of(new DynamicCountCodec());
+public final class DynamicCountFilter<K> extends RemovableMultisetFilter<K>
+    implements MergeableFilter<DynamicCountFilter<K>> {
 
   /** Enough for keys that are added once never to cause a rebuild. */
   private static final int DEFAULT_BASE_BITS = 4;
@@ -98,29 +91,14 @@ public final class DynamicCountFilter<K> extends MultisetFilter<K>
   }
 
   /** Returns the bits that each counter has in the base vector. */
-  public int baseBits() {
+  int baseBits() {
     return counters.baseBits();
   }
 
   /** Returns the bits that each counter now has in the overflow vector. */
-  public int overflowBits() {
+  int overflowBits() {
     VarHandle.acquireFence();
     return counters.overflowBits();
-  }
-
-  @Override
-  public boolean removeHash(long hash) {
-    return Locking.remove(lock, table, hash);
-  }
-
-  @Override
-  public void removeEachHash(long[] hashes, int from, int to, boolean[] answers) {
-    Locking.removeEach(lock, table, hashes, from, to, answers);
-  }
-
-  /** Removes copies of a key. Returns false, and changes nothing, if it certainly has fewer. */
-  public boolean remove(K key, long copies) {
-    return removeCopies(key, copies);
   }
 
   /**

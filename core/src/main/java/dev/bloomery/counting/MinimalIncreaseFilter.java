@@ -9,12 +9,10 @@ import dev.bloomery.internal.format.Envelope;
 import dev.bloomery.internal.format.Header;
 import dev.bloomery.internal.format.Payload;
 import dev.bloomery.internal.format.Spec;
-import dev.bloomery.internal.kind.Codec;
 import dev.bloomery.internal.table.Locking;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
-import java.util.List;
 
 /**
  * A {@link SpectralBloomFilter} that counts more exactly, but cannot remove keys.
@@ -28,7 +26,6 @@ import java.util.List;
 @SuppressWarnings("serial") // It is serialized through its file format.
 public final class MinimalIncreaseFilter<K> extends MultisetFilter<K>
     implements MergeableFilter<MinimalIncreaseFilter<K>> {
-  static final List<Codec> CODECS = List.of(new MinimalIncreaseCodec());
 
   private MinimalIncreaseFilter(Spec<K> spec, SpectralTable table) {
     super(spec, table);

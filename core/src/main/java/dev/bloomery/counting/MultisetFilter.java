@@ -62,23 +62,12 @@ abstract class MultisetFilter<K> extends TableFilter<K>
     }
   }
 
-  final boolean removeCopies(K key, long copies) {
-    checkCopies(copies);
-    long hash = keys().hash(key);
-    long stamp = lock.writeLock();
-    try {
-      return table.remove(hash, copies);
-    } finally {
-      lock.unlockWrite(stamp);
-    }
-  }
-
   final void mergeCounts(MultisetFilter<K> other) {
     Counters theirs = other.table.counters;
     mergeWith(other, table.cells, other.table.cells, () -> table.counters.addAll(theirs));
   }
 
-  private static void checkCopies(long copies) {
+  static void checkCopies(long copies) {
     Limits.checkRange("copies", copies, 1, Long.MAX_VALUE);
   }
 }

@@ -4,20 +4,15 @@ import dev.bloomery.FilterFormatException;
 import dev.bloomery.FilterKind;
 import dev.bloomery.Keys;
 import dev.bloomery.MergeableFilter;
-import dev.bloomery.NativeFilter;
-import dev.bloomery.RemovableFilter;
-import dev.bloomery.RemovableHashedFilter;
 import dev.bloomery.counting.CounterTable.Rule;
 import dev.bloomery.internal.format.Envelope;
 import dev.bloomery.internal.format.Header;
 import dev.bloomery.internal.format.Payload;
 import dev.bloomery.internal.format.Spec;
-import dev.bloomery.internal.kind.Codec;
 import dev.bloomery.internal.table.Locking;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
-import java.util.List;
 
 /**
  * A Bloom filter that counts how often each key was added, and can remove keys.
@@ -39,11 +34,8 @@ import java.util.List;
  * @param <K> the type of the keys
  */
 @SuppressWarnings("serial") // It is serialized through its file format.
-public final class SpectralBloomFilter<K> extends MultisetFilter<K>
-    implements RemovableHashedFilter<K>,
-        RemovableFilter<K>,
-        MergeableFilter<SpectralBloomFilter<K>> {
-  static final List<Codec> CODECS = List.of(new SpectralCodec());
+public final class SpectralBloomFilter<K> extends RemovableMultisetFilter<K>
+    implements MergeableFilter<SpectralBloomFilter<K>> {
 
   private SpectralBloomFilter(Spec<K> spec, SpectralTable table) {
     super(spec, table);
@@ -75,20 +67,6 @@ public final class SpectralBloomFilter<K> extends MultisetFilter<K>
     return Envelope.load(in, FilterKind.SPECTRAL, keys, SpectralBloomFilter::parse);
   }
 
-  /**
-   * Loads a file of the spectral kind, which holds this class or a {@link MinimalIncreaseFilter}.
-   */
-  public static <K> NativeFilter<K> loadEither(Path path, Keys<K> keys) throws IOException {
-    return Envelope.load(
-        path,
-        FilterKind.SPECTRAL,
-        keys,
-        (spec, header, payload) ->
-            SpectralTable.ruleIn(header.summary()) == Rule.MINIMUM_SELECTION
-                ? parse(spec, header, payload)
-                : MinimalIncreaseFilter.parse(spec, header, payload));
-  }
-
   static <K> SpectralBloomFilter<K> parse(Spec<K> spec, Header header, Payload payload)
       throws IOException {
     if (SpectralTable.ruleIn(header.summary()) != Rule.MINIMUM_SELECTION) {
@@ -96,21 +74,6 @@ public final class SpectralBloomFilter<K> extends MultisetFilter<K>
           "it was built with minimal increase; load it with MinimalIncreaseFilter");
     }
     return new SpectralBloomFilter<>(spec, SpectralTable.read(spec, header, payload));
-  }
-
-  @Override
-  public boolean removeHash(long hash) {
-    return Locking.remove(lock, table, hash);
-  }
-
-  @Override
-  public void removeEachHash(long[] hashes, int from, int to, boolean[] answers) {
-    Locking.removeEach(lock, table, hashes, from, to, answers);
-  }
-
-  /** Removes copies of a key. Returns false, and changes nothing, if it certainly has fewer. */
-  public boolean remove(K key, long copies) {
-    return removeCopies(key, copies);
   }
 
   /**

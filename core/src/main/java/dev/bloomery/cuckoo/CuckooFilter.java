@@ -16,7 +16,6 @@ import dev.bloomery.internal.format.Envelope;
 import dev.bloomery.internal.format.Header;
 import dev.bloomery.internal.format.Payload;
 import dev.bloomery.internal.format.Spec;
-import dev.bloomery.internal.kind.Codec;
 import dev.bloomery.internal.kind.SerialForm;
 import dev.bloomery.internal.table.Locking;
 import java.io.IOException;
@@ -26,7 +25,6 @@ import java.io.ObjectInputStream;
 import java.io.OutputStream;
 import java.io.Serializable;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.concurrent.locks.StampedLock;
 
 /**
@@ -56,12 +54,10 @@ import java.util.concurrent.locks.StampedLock;
 public final class CuckooFilter<K>
     implements RemovableHashedFilter<K>,
         AddableHashedFilter<K>,
-        RemovableFilter<K>,
         MutableFilter<K>,
         ClearableFilter,
         CopyableFilter<K>,
         Serializable {
-  static final List<Codec> CODECS = List.of(new CuckooCodec());
 
   private final Spec<K> spec;
   private final CuckooTable table;

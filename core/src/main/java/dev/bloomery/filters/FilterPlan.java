@@ -10,6 +10,7 @@ import dev.bloomery.internal.format.Header;
 import dev.bloomery.internal.kind.Codec;
 import dev.bloomery.internal.kind.Sizing;
 import dev.bloomery.internal.math.Limits;
+import dev.bloomery.internal.registry.Registry;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.EnumSet;
@@ -68,7 +69,7 @@ public final class FilterPlan {
       return of(BloomPlan.fromShape(shape, 0, header.capacity(), header.rate()));
     }
     try {
-      Codec codec = Codec.pick(Registry.CODECS, header);
+      Codec codec = Registry.codecOf(header);
       return new FilterPlan(FilterVariant.named(codec.name()), codec.sizingOf(header));
     } catch (FilterFormatException packed) {
       throw new IllegalArgumentException(packed.getMessage(), packed);

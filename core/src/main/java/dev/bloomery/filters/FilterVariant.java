@@ -3,6 +3,7 @@ package dev.bloomery.filters;
 import dev.bloomery.Ability;
 import dev.bloomery.FilterKind;
 import dev.bloomery.internal.kind.Codec;
+import dev.bloomery.internal.registry.Registry;
 import java.util.ArrayList;
 import java.util.List;
 

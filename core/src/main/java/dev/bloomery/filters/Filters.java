@@ -22,8 +22,8 @@ import dev.bloomery.internal.format.Header;
 import dev.bloomery.internal.kind.Codec;
 import dev.bloomery.internal.mapped.MappedFile;
 import dev.bloomery.internal.mapped.MappedView;
-import dev.bloomery.internal.mapped.OwnView;
 import dev.bloomery.internal.parts.PartedKind;
+import dev.bloomery.internal.registry.Registry;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -159,20 +159,14 @@ public final class Filters {
   }
 
   private static <K> MappedFilter<K> map(MappedFile file, Keys<K> keys) throws IOException {
-    for (Codec codec : Registry.CODECS) {
-      if (codec.kind() == file.header().summary().kind() && codec instanceof OwnView view) {
-        return view.over(file, keys);
-      }
-    }
     return file.read(
         (header, payload) -> {
-          Codec codec = Codec.pick(Registry.CODECS, header.summary());
+          Codec codec = Registry.codecOf(header.summary());
           if (!codec.abilities().contains(Ability.MAP)) {
             throw new FilterFormatException(
                 "a " + codec.name() + " filter cannot be mapped; load it");
           }
-          return MappedView.of(
-              codec.read(codec.specOf(header, keys).frozen(), header, payload), file);
+          return codec.map(codec.specOf(header, keys).frozen(), file, payload);
         });
   }
 
@@ -200,9 +194,6 @@ public final class Filters {
   /** Returns whether {@link #merge} would take these filters. */
   @SuppressWarnings("unchecked")
   public static <K> boolean isCompatible(NativeFilter<K> target, NativeFilter<K> source) {
-    if (target instanceof BloomFilter<K> bloom && source instanceof BloomView<K> view) {
-      return bloom.isCompatible(view);
-    }
     return target instanceof MergeableFilter
         && isSameKind(target, source)
         && ((MergeableFilter<Object>) target).isCompatible(inClassOf(target, unwrapped(source)));
@@ -215,18 +206,14 @@ public final class Filters {
    */
   @SuppressWarnings("unchecked")
   public static <K> void merge(NativeFilter<K> target, NativeFilter<K> source) {
-    if (target instanceof BloomFilter<K> bloom && source instanceof BloomView<K> view) {
-      bloom.merge(view);
-    } else if (target instanceof MergeableFilter) {
-      if (!isSameKind(target, source)) {
-        throw new IllegalArgumentException(
-            "the filters differ in kind: " + nameOf(target) + " and " + nameOf(source));
-      }
-      ((MergeableFilter<Object>) target).merge(inClassOf(target, source));
-    } else {
+    if (!(target instanceof MergeableFilter)) {
       throw new IllegalArgumentException(
           "this " + nameOf(target) + " filter cannot be merged into");
+    } else if (!isSameKind(target, source)) {
+      throw new IllegalArgumentException(
+          "the filters differ in kind: " + nameOf(target) + " and " + nameOf(source));
     }
+    ((MergeableFilter<Object>) target).merge(inClassOf(target, source));
   }
 
   /** Returns the plan that a filter in any home was made to. It may have grown since. */
@@ -267,6 +254,9 @@ public final class Filters {
   }
 
   private static <K> Envelope.Reader<NativeFilter<K>> reader(Keys<K> keys) {
-    return (header, payload) -> Codec.read(Registry.CODECS, keys, header, payload);
+    return (header, payload) -> {
+      Codec codec = Registry.codecOf(header.summary());
+      return codec.read(codec.specOf(header, keys), header, payload);
+    };
   }
 }

@@ -7,13 +7,11 @@ import dev.bloomery.FilterStats;
 import dev.bloomery.HashedFilter;
 import dev.bloomery.Keys;
 import dev.bloomery.Metadata;
-import dev.bloomery.NativeFilter;
 import dev.bloomery.internal.format.Envelope;
 import dev.bloomery.internal.format.FileImage;
 import dev.bloomery.internal.format.Header;
 import dev.bloomery.internal.format.Payload;
 import dev.bloomery.internal.format.Spec;
-import dev.bloomery.internal.kind.Codec;
 import dev.bloomery.internal.kind.SerialForm;
 import dev.bloomery.internal.math.Limits;
 import java.io.IOException;
@@ -25,7 +23,6 @@ import java.io.Serializable;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Collection;
-import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.function.LongConsumer;
@@ -47,12 +44,9 @@ import java.util.stream.LongStream;
  * @param <K> the type of the keys
  */
 @SuppressWarnings("serial") // It is serialized through its file format.
-public final class FuseFilter<K>
-    implements HashedFilter<K>, NativeFilter<K>, CopyableFilter<K>, Serializable {
+public final class FuseFilter<K> implements HashedFilter<K>, CopyableFilter<K>, Serializable {
   /** The most keys, counting repeats, that a filter can be built from. */
   public static final int MAX_KEYS = 1_800_000_000;
-
-  static final List<Codec> CODECS = List.of(new FuseCodec());
 
   private static final int PLAN_LENGTH = 2;
 

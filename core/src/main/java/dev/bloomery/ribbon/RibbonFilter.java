@@ -7,13 +7,11 @@ import dev.bloomery.FilterStats;
 import dev.bloomery.HashedFilter;
 import dev.bloomery.Keys;
 import dev.bloomery.Metadata;
-import dev.bloomery.NativeFilter;
 import dev.bloomery.internal.format.Envelope;
 import dev.bloomery.internal.format.FileImage;
 import dev.bloomery.internal.format.Header;
 import dev.bloomery.internal.format.Payload;
 import dev.bloomery.internal.format.Spec;
-import dev.bloomery.internal.kind.Codec;
 import dev.bloomery.internal.kind.SerialForm;
 import dev.bloomery.internal.math.Limits;
 import dev.bloomery.internal.parts.PartedBuild;
@@ -27,7 +25,6 @@ import java.io.Serializable;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.Arrays;
-import java.util.List;
 import java.util.Objects;
 import java.util.stream.LongStream;
 import java.util.stream.StreamSupport;
@@ -49,11 +46,7 @@ import java.util.stream.StreamSupport;
  * @param <K> the type of the keys
  */
 @SuppressWarnings("serial") // It is serialized through its file format.
-public final class RibbonFilter<K>
-    implements HashedFilter<K>, NativeFilter<K>, CopyableFilter<K>, Serializable {
-  private static final RibbonCodec CODEC = new RibbonCodec();
-
-  static final List<Codec> CODECS = List.of(CODEC);
+public final class RibbonFilter<K> implements HashedFilter<K>, CopyableFilter<K>, Serializable {
 
   private final Spec<K> spec;
   private final RibbonPlan plan;
@@ -92,7 +85,7 @@ public final class RibbonFilter<K>
     try (PartedBuild build = new PartedBuild(PartedBuild.Means.of(folder))) {
       build.addAll(hashes);
       Spec<K> spec = new Spec<>(FilterKind.RIBBON, keys, build.keys(), rate);
-      PartedBuild.Solved parts = build.solve(CODEC, rate);
+      PartedBuild.Solved parts = build.solve(new RibbonCodecs.RibbonCodec(), rate);
       return new RibbonFilter<>(
           spec, Directory.of(spec, parts.outlines()), parts.words(Directory.SPARE));
     } catch (IOException failure) {

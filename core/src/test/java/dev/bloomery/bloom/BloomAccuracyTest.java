@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.withinPercentage;
 
 import dev.bloomery.FilterStats;
 import dev.bloomery.Keys;
+import dev.bloomery.testing.Samples;
 import java.util.Arrays;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Tag;
@@ -77,7 +78,7 @@ class BloomAccuracyTest {
           Math.min(
               fewest,
               LongStream.range(0, filter.plan().words())
-                  .map(i -> Long.bitCount(filter.word(i)))
+                  .map(i -> Long.bitCount(Samples.word(filter, i)))
                   .sum());
       filter.clear();
     }
@@ -88,12 +89,12 @@ class BloomAccuracyTest {
   void probesReachPastTwoBillionBits() {
     LongBloomFilter filter = BloomFilter.ofLongs(Keys.LONG, BloomPlan.exact(1L << 32, 7));
     filter.addAll(LongStream.range(0, 1_000_000).toArray());
-    long low = LongStream.range(0, 1 << 25).map(i -> Long.bitCount(filter.word(i))).sum();
+    long low = LongStream.range(0, 1 << 25).map(i -> Long.bitCount(Samples.word(filter, i))).sum();
     assertThat(
             1
                 - (double) low
                     / LongStream.range(0, filter.plan().words())
-                        .map(i -> Long.bitCount(filter.word(i)))
+                        .map(i -> Long.bitCount(Samples.word(filter, i)))
                         .sum())
         .isCloseTo(0.5, within(0.002));
   }

@@ -53,7 +53,7 @@ class BloomFilterTest {
 
   @Test
   void bitsPastItsEndDoNotOverfillIt() {
-    BloomFilter<String> full = BloomFilter.fromWords(Keys.STRING, BloomPlan.exact(10, 1), i -> -1);
+    BloomFilter<String> full = Samples.fromWords(Keys.STRING, BloomPlan.exact(10, 1), i -> -1);
     assertThat(full.stats().fill()).isEqualTo(1);
   }
 

@@ -13,8 +13,10 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import dev.bloomery.AddableFilter;
 import dev.bloomery.FilterFormatException;
 import dev.bloomery.Keys;
+import dev.bloomery.MappedFilter;
 import dev.bloomery.Verification;
 import dev.bloomery.file.FilterFiles;
+import dev.bloomery.filters.Filters;
 import dev.bloomery.testing.AddableContract;
 import dev.bloomery.testing.ChildJvm;
 import dev.bloomery.testing.Threads;
@@ -108,7 +110,7 @@ class MappedBloomFilterTest implements AddableContract {
   @Test
   void itHasOneWriterAndManyReaders() throws IOException {
     try (MappedBloomFilter<String> writer = MappedBloomFilter.create(path, Keys.STRING, 10, 1e-6);
-        ReadOnlyBloomFilter<String> reader = MappedBloomFilter.openReadOnly(path, Keys.STRING)) {
+        MappedFilter<String> reader = Filters.map(path, Keys.STRING)) {
       assertThatIOException()
           .isThrownBy(() -> MappedBloomFilter.open(path, Keys.STRING))
           .withMessageContaining("another writer");
@@ -122,7 +124,7 @@ class MappedBloomFilterTest implements AddableContract {
   @Test
   void useAfterCloseIsAnException() throws IOException {
     MappedBloomFilter<String> writer = MappedBloomFilter.create(path, Keys.STRING, 10, 0.01);
-    ReadOnlyBloomFilter<String> reader = MappedBloomFilter.openReadOnly(path, Keys.STRING);
+    MappedFilter<String> reader = Filters.map(path, Keys.STRING);
     writer.close();
     writer.close();
     reader.close();
@@ -168,7 +170,7 @@ class MappedBloomFilterTest implements AddableContract {
     assertThatThrownBy(() -> MappedBloomFilter.open(path, Keys.STRING))
         .isInstanceOf(FilterFormatException.class)
         .hasMessageContainingAll(path.toString(), "checksum");
-    assertThatThrownBy(() -> MappedBloomFilter.openReadOnly(path, Keys.STRING))
+    assertThatThrownBy(() -> Filters.map(path, Keys.STRING))
         .isInstanceOf(FilterFormatException.class);
     try (MappedBloomFilter<String> filter =
         MappedBloomFilter.open(path, Keys.STRING, Verification.HEADER_ONLY)) {
@@ -183,7 +185,7 @@ class MappedBloomFilterTest implements AddableContract {
   void readersOpenAndGoOnWhileWritersComeAndGo() throws Exception {
     MappedBloomFilter.create(path, Keys.STRING, 500_000, 0.01).close();
     AtomicInteger sessions = new AtomicInteger();
-    try (ReadOnlyBloomFilter<String> early = MappedBloomFilter.openReadOnly(path, Keys.STRING)) {
+    try (MappedFilter<String> early = Filters.map(path, Keys.STRING)) {
       Threads.race(
           2,
           thread -> {
@@ -195,8 +197,7 @@ class MappedBloomFilterTest implements AddableContract {
                   sessions.incrementAndGet();
                 }
               } else {
-                try (ReadOnlyBloomFilter<String> late =
-                    MappedBloomFilter.openReadOnly(path, Keys.STRING)) {
+                try (MappedFilter<String> late = Filters.map(path, Keys.STRING)) {
                   assertThat(hits(late, keys("in", done))).isEqualTo(done);
                   assertThat(hits(early, keys("in", done))).isEqualTo(done);
                 }
@@ -210,7 +211,7 @@ class MappedBloomFilterTest implements AddableContract {
   void aReaderVerifiesAFileThatWasCopiedOverItsOwn() throws IOException {
     BloomFilter<String> filter = BloomFilter.create(Keys.STRING, 1_000, 1e-6);
     filter.save(path);
-    try (ReadOnlyBloomFilter<String> reader = MappedBloomFilter.openReadOnly(path, Keys.STRING)) {
+    try (MappedFilter<String> reader = Filters.map(path, Keys.STRING)) {
       filter.add("a");
       Files.write(path, bytesOf(filter));
       assertThat(reader.mightContain("a")).isTrue();
@@ -291,8 +292,7 @@ class MappedBloomFilterTest implements AddableContract {
     private Reader() {}
 
     public static void main(String[] arguments) throws IOException {
-      try (ReadOnlyBloomFilter<Long> filter =
-          MappedBloomFilter.openReadOnly(Path.of(arguments[0]), Keys.LONG)) {
+      try (MappedFilter<Long> filter = Filters.map(Path.of(arguments[0]), Keys.LONG)) {
         long hits = LongStream.range(0, 100).filter(filter::mightContain).count();
         System.out.println(filter.stats().estimatedKeys() + " keys, " + hits + " hits");
       }

@@ -16,6 +16,7 @@ import dev.bloomery.bloom.BloomPlan;
 import dev.bloomery.internal.format.Envelope;
 import dev.bloomery.internal.format.Header;
 import dev.bloomery.internal.format.Spec;
+import dev.bloomery.testing.Samples;
 import dev.bloomery.testing.Threads;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
@@ -89,7 +90,7 @@ class PackedFilterTest {
     for (int bit = 0; bit < plan.bits(); bit++) {
       words[bit / 64] |= (random.nextDouble() < chance ? 1L : 0) << bit;
     }
-    BloomFilter<String> filter = BloomFilter.fromWords(Keys.STRING, plan, i -> words[(int) i]);
+    BloomFilter<String> filter = Samples.fromWords(Keys.STRING, plan, i -> words[(int) i]);
     double fill = filter.stats().fill();
     double nats = fill % 1 == 0 ? 0 : -fill * Math.log(fill) - (1 - fill) * Math.log(1 - fill);
     double entropyBytes = plan.bits() * nats / Math.log(2) / 8;

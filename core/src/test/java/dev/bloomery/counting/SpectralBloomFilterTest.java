@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.bloomery.FilterFormatException;
 import dev.bloomery.Keys;
 import dev.bloomery.RemovableFilter;
+import dev.bloomery.filters.Filters;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -98,10 +99,8 @@ class SpectralBloomFilterTest {
     assertThat(SpectralBloomFilter.load(selected, Keys.STRING).count("a")).isEqualTo(TRILLION);
     assertThat(MinimalIncreaseFilter.load(increased, Keys.STRING).stats())
         .isEqualTo(increase.stats());
-    assertThat(SpectralBloomFilter.loadEither(selected, Keys.STRING))
-        .isInstanceOf(RemovableFilter.class);
-    assertThat(SpectralBloomFilter.loadEither(increased, Keys.STRING))
-        .isNotInstanceOf(RemovableFilter.class);
+    assertThat(Filters.load(selected, Keys.STRING)).isInstanceOf(RemovableFilter.class);
+    assertThat(Filters.load(increased, Keys.STRING)).isNotInstanceOf(RemovableFilter.class);
     assertThatThrownBy(() -> SpectralBloomFilter.load(increased, Keys.STRING))
         .isInstanceOf(FilterFormatException.class)
         .hasMessageContaining("load it with MinimalIncreaseFilter");

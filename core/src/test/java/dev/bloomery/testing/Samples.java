@@ -3,12 +3,21 @@ package dev.bloomery.testing;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.bloomery.Filter;
+import dev.bloomery.Keys;
+import dev.bloomery.Metadata;
 import dev.bloomery.StorableFilter;
+import dev.bloomery.bloom.BloomCodecs;
+import dev.bloomery.bloom.BloomFilter;
+import dev.bloomery.bloom.BloomPlan;
+import dev.bloomery.bloom.BloomView;
+import dev.bloomery.internal.storage.WordSource;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.LongBuffer;
 import java.util.AbstractList;
 import java.util.List;
+import java.util.function.LongUnaryOperator;
 
 /** Keys to test with, and the checks that most tests end in. */
 public final class Samples {
@@ -59,5 +68,17 @@ public final class Samples {
       throw new UncheckedIOException(e);
     }
     return out.toByteArray();
+  }
+
+  /** Returns a Bloom filter whose words a function gives, by their index. */
+  public static <K> BloomFilter<K> fromWords(Keys<K> keys, BloomPlan plan, LongUnaryOperator word) {
+    return BloomCodecs.copyOf(keys, plan, new Metadata(), WordSource.of(word));
+  }
+
+  /** Returns one word of a Bloom filter. */
+  public static long word(BloomView<?> filter, long index) {
+    LongBuffer word = LongBuffer.allocate(1);
+    filter.readWords(index, word);
+    return word.get(0);
   }
 }

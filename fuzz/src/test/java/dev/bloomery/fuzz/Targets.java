@@ -10,12 +10,11 @@ import static dev.bloomery.testing.Samples.bytesOf;
 import dev.bloomery.Filter;
 import dev.bloomery.FilterFormatException;
 import dev.bloomery.Keys;
+import dev.bloomery.MappedFilter;
 import dev.bloomery.StorableFilter;
 import dev.bloomery.bitmap.Bitmap;
 import dev.bloomery.bloom.BloomFilter;
 import dev.bloomery.bloom.BloomPlan;
-import dev.bloomery.bloom.MappedBloomFilter;
-import dev.bloomery.bloom.ReadOnlyBloomFilter;
 import dev.bloomery.bloom.ScalableBloomFilter;
 import dev.bloomery.bloom.WindowFilter;
 import dev.bloomery.compat.Bip158Filter;
@@ -33,6 +32,7 @@ import dev.bloomery.counting.MinimalIncreaseFilter;
 import dev.bloomery.counting.SpectralBloomFilter;
 import dev.bloomery.cuckoo.CuckooFilter;
 import dev.bloomery.file.FilterFiles;
+import dev.bloomery.filters.Filters;
 import dev.bloomery.fuse.FuseFilter;
 import dev.bloomery.fuzz.Seeds.Recipe;
 import dev.bloomery.ribbon.RibbonFilter;
@@ -192,7 +192,7 @@ final class Targets {
 
   private static void map(byte[] input, Path file) throws IOException {
     write(file, Checksums.repair(input, true));
-    try (ReadOnlyBloomFilter<Long> filter = MappedBloomFilter.openReadOnly(file, LONG)) {
+    try (MappedFilter<Long> filter = Filters.map(file, LONG)) {
       Workout.run(filter, in -> BloomFilter.load(in, LONG));
     }
   }

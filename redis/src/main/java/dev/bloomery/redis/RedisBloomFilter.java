@@ -2,10 +2,12 @@ package dev.bloomery.redis;
 
 import dev.bloomery.Keys;
 import dev.bloomery.MergeableFilter;
+import dev.bloomery.bloom.BloomCodecs;
 import dev.bloomery.bloom.BloomFilter;
 import dev.bloomery.bloom.BloomPlan;
 import dev.bloomery.bloom.BloomView;
 import dev.bloomery.guard.Generations;
+import dev.bloomery.internal.storage.WordSource;
 import java.nio.ByteBuffer;
 import java.nio.LongBuffer;
 import java.time.Duration;
@@ -118,11 +120,8 @@ public final class RedisBloomFilter<K> extends RedisFilter<K>
         .read(
             generation -> {
               Stage stage = generation.first();
-              BloomFilter<K> copy =
-                  BloomFilter.fromWords(
-                      keys(), stage.plan(), wordsOf(follower().shards(generation, stage)));
-              generation.spec().metadata().asMap().forEach(copy.metadata()::put);
-              return copy;
+              WordSource words = WordSource.of(wordsOf(follower().shards(generation, stage)));
+              return BloomCodecs.copyOf(keys(), stage.plan(), generation.spec().metadata(), words);
             });
   }
 

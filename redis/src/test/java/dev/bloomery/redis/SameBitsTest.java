@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 import dev.bloomery.Keys;
 import dev.bloomery.bloom.BloomFilter;
 import dev.bloomery.bloom.BloomPlan;
+import dev.bloomery.testing.Samples;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
@@ -76,8 +77,8 @@ class SameBitsTest extends OnOneServer {
     BloomPlan plan = BloomPlan.exact(64 * 5_001, 3);
     Random random = new Random(1);
     BloomFilter<String> first =
-        BloomFilter.fromWords(SEEDED, plan, word -> random.nextInt(3) == 0 ? 0 : random.nextLong());
-    BloomFilter<String> second = BloomFilter.fromWords(SEEDED, plan, word -> random.nextLong());
+        Samples.fromWords(SEEDED, plan, word -> random.nextInt(3) == 0 ? 0 : random.nextLong());
+    BloomFilter<String> second = Samples.fromWords(SEEDED, plan, word -> random.nextLong());
     RedisBloomFilter<String> shared = redis.create("f", SEEDED, plan);
     try (RedisRebuild<String> rebuild = shared.rebuild()) {
       rebuild.merge(first);

@@ -6,7 +6,6 @@ import static java.nio.file.StandardOpenOption.WRITE;
 
 import java.io.Closeable;
 import java.io.IOException;
-import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.channels.FileLock;
 import java.nio.channels.OverlappingFileLockException;
@@ -16,9 +15,6 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
-import java.util.Arrays;
-import java.util.HashMap;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,15 +27,9 @@ import org.jspecify.annotations.Nullable;
 final class LockFile implements Closeable {
   private static final String PROPERTY = "dev.bloomery.lock:";
 
-  /** Release 1.0.0 may leave fewer than this many zeros in a lock file. */
-  private static final int MAX_BLANK_BYTES = 1 << 16;
-
-  /** Channels to files that this JVM locked with no note, as 1.0.0 in another class loader does. */
-  private static final Map<Path, FileChannel> UNSAFE_TO_CLOSE = new HashMap<>();
-
   private final Path path;
   private @Nullable FileChannel locked;
-  private @Nullable FileChannel witness;
+  private @Nullable FileChannel second;
 
   private LockFile(Path path) {
     this.path = path;
@@ -80,9 +70,7 @@ final class LockFile implements Closeable {
   }
 
   private boolean take(Path target) throws IOException {
-    if (isHeldWithoutNote()) {
-      return false;
-    }
+
     try {
       Ownership.share(Files.createFile(path), target);
     } catch (FileAlreadyExistsException exists) {
@@ -116,36 +104,22 @@ final class LockFile implements Closeable {
       }
       // The last holder may have deleted the file since we opened it. The path still leads to it
       // if a second channel runs into our own lock.
-      witness = open(shared);
-      if (!overlaps(witness)) {
+      second = open(shared);
+      if (!overlaps(second)) {
         return false;
       }
-      checkBlank(locked);
+      // Spares a file like Cargo.lock, which only has a lock file's name.
+      if (locked.size() > 0) {
+        throw namesake("holds data");
+      }
       return true;
-    } catch (NoSuchFileException justReleased) {
-      return false;
-    } catch (OverlappingFileLockException heldWithoutNote) {
-      UNSAFE_TO_CLOSE.put(path, locked);
-      locked = null;
+    } catch (NoSuchFileException | OverlappingFileLockException releasedOrTaken) {
       return false;
     }
   }
 
   private FileChannel open(boolean shared) throws IOException {
     return FileChannel.open(path, READ, shared ? READ : WRITE, NOFOLLOW_LINKS);
-  }
-
-  private boolean isHeldWithoutNote() throws IOException {
-    FileChannel kept = UNSAFE_TO_CLOSE.get(path);
-    if (kept == null) {
-      return false;
-    }
-    if (overlaps(kept)) {
-      return true;
-    }
-    UNSAFE_TO_CLOSE.remove(path);
-    kept.close();
-    return false;
   }
 
   /** Returns whether this JVM has a lock on a channel's file. */
@@ -167,18 +141,6 @@ final class LockFile implements Closeable {
     }
   }
 
-  /** Spares a file like Cargo.lock, which only has a lock file's name. */
-  private void checkBlank(FileChannel file) throws IOException {
-    long size = file.size();
-    if (size == 0) {
-      return;
-    }
-    byte[] content = Channels.newInputStream(file).readNBytes(MAX_BLANK_BYTES);
-    if (size >= MAX_BLANK_BYTES || !Arrays.equals(content, new byte[content.length])) {
-      throw namesake("holds data");
-    }
-  }
-
   private IOException namesake(String problem) {
     return new IOException(
         path + " " + problem + ", but its name is needed for a lock; rename it or the filter");
@@ -194,9 +156,9 @@ final class LockFile implements Closeable {
 
   private void closeChannels() throws IOException {
     try (FileChannel unusedLocked = locked;
-        FileChannel unusedWitness = witness) {
+        FileChannel unusedSecond = second) {
       locked = null;
-      witness = null;
+      second = null;
     }
   }
 }

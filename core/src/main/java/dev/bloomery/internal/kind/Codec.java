@@ -8,6 +8,7 @@ import dev.bloomery.FilterFormatException;
 import dev.bloomery.FilterHeader;
 import dev.bloomery.FilterKind;
 import dev.bloomery.Keys;
+import dev.bloomery.MappedFilter;
 import dev.bloomery.MergeableFilter;
 import dev.bloomery.NativeFilter;
 import dev.bloomery.RemovableFilter;
@@ -15,21 +16,18 @@ import dev.bloomery.internal.format.Envelope;
 import dev.bloomery.internal.format.Header;
 import dev.bloomery.internal.format.Payload;
 import dev.bloomery.internal.format.Spec;
+import dev.bloomery.internal.mapped.MappedFile;
+import dev.bloomery.internal.mapped.MappedView;
 import java.io.IOException;
-import java.lang.reflect.Field;
 import java.util.Collections;
 import java.util.EnumSet;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.LongStream;
 
 /**
  * All that the library knows about one variant of a kind of filter: its size, its abilities, and
- * how it stands on stored words. It does not know which home the words are in.
- *
- * <p>A filter class lists its codecs in a static field named {@code CODECS}. That is read by
- * reflection, because anything public in an exported package would be a promise to users.
+ * how it is made and read. It does not know where the stored words live.
  */
 public abstract class Codec {
   private static final Map<Ability, Class<?>> INTERFACES =
@@ -69,40 +67,6 @@ public abstract class Codec {
     this.abilities = Collections.unmodifiableSet(all);
   }
 
-  /** Returns the codecs that a filter class, or the nearest class above it, lists. */
-  @SuppressWarnings("unchecked")
-  public static List<Codec> listedBy(Class<?> type) {
-    try {
-      Field field = type.getDeclaredField("CODECS");
-      field.setAccessible(true);
-      return (List<Codec>) field.get(null);
-    } catch (ReflectiveOperationException missing) {
-      Class<?> parent = type.getSuperclass();
-      return parent == null ? List.of() : listedBy(parent);
-    }
-  }
-
-  /** Reads a filter with the first of some codecs that knows its header. */
-  public static <K> NativeFilter<K> read(
-      List<Codec> codecs, Keys<K> keys, Header header, Payload payload) throws IOException {
-    Codec codec = pick(codecs, header.summary());
-    return codec.read(codec.specOf(header, keys), header, payload);
-  }
-
-  /** Returns the first of some codecs that knows a header. */
-  public static Codec pick(List<Codec> codecs, FilterHeader header) throws FilterFormatException {
-    FilterKind stored = header.kind();
-    for (Codec codec : codecs) {
-      if (codec.kind == stored && codec.knows(header)) {
-        return codec;
-      }
-    }
-    throw new FilterFormatException(
-        stored == FilterKind.PACKED
-            ? "it is packed; unpack it first"
-            : "it holds a " + stored + " filter of another class than was expected");
-  }
-
   /** Returns the kind that its files name. */
   public final FilterKind kind() {
     return kind;
@@ -140,9 +104,9 @@ public abstract class Codec {
    */
   public abstract <K> NativeFilter<K> make(Keys<K> keys, Sizing sizing, LongStream hashes);
 
-  /** Returns whether a header of this kind is of this variant. */
-  protected boolean knows(FilterHeader header) {
-    return true;
+  /** Returns whether a stored filter is of this variant. */
+  public boolean knows(FilterHeader header) {
+    return header.kind() == kind;
   }
 
   /** Returns a stored filter's spec, or refuses keys that would miss. */
@@ -150,9 +114,15 @@ public abstract class Codec {
     return header.spec(kind, keys);
   }
 
-  /** Stands a filter on stored words, as an {@link Envelope.Parser} does. */
+  /** Makes a filter that uses stored words, as an {@link Envelope.Parser} does. */
   public abstract <K> NativeFilter<K> read(Spec<K> spec, Header header, Payload payload)
       throws IOException;
+
+  /** Makes a read-only filter that uses the payload of a mapped file in place. */
+  public <K> MappedFilter<K> map(Spec<K> spec, MappedFile file, Payload payload)
+      throws IOException {
+    return MappedView.of(read(spec, file.header(), payload), file);
+  }
 
   /** Returns what a stored filter was sized by. */
   public Sizing sizingOf(FilterHeader header) {

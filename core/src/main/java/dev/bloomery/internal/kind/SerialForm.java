@@ -2,13 +2,12 @@ package dev.bloomery.internal.kind;
 
 import dev.bloomery.Keys;
 import dev.bloomery.NativeFilter;
-import dev.bloomery.internal.format.Envelope;
+import dev.bloomery.filters.Filters;
 import java.io.IOException;
 import java.io.InvalidObjectException;
 import java.io.ObjectInputStream;
 import java.io.ObjectOutputStream;
 import java.io.Serializable;
-import java.util.List;
 
 /**
  * A filter in a stream of objects: its class, its keys, and then the bytes of its file, so it is
@@ -21,7 +20,7 @@ public final class SerialForm implements Serializable {
   private final Keys<?> keys;
   private transient NativeFilter<?> filter;
 
-  /** Stands in for a filter whose class lists its codecs. */
+  /** Takes the place of a filter in a stream. */
   public SerialForm(NativeFilter<?> filter) {
     this.type = filter.getClass().getName();
     this.keys = filter.keys();
@@ -43,11 +42,7 @@ public final class SerialForm implements Serializable {
     if (type == null || keys == null) {
       throw new InvalidObjectException("the filter is damaged: it names no class or no keys");
     }
-    // The class is not initialized unless it is a filter's.
-    Class<?> named = Class.forName(type, false, SerialForm.class.getClassLoader());
-    List<Codec> codecs =
-        NativeFilter.class.isAssignableFrom(named) ? Codec.listedBy(named) : List.of();
-    filter = Envelope.load(in, (header, payload) -> Codec.read(codecs, keys, header, payload));
+    filter = Filters.load(in, keys);
   }
 
   private Object readResolve() {

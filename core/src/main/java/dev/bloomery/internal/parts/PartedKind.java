@@ -18,11 +18,6 @@ public interface PartedKind {
     BuiltPart build(HashRange range, HashSource source) throws IOException;
   }
 
-  /** Returns the kind of a filter class that is built in parts. */
-  static PartedKind of(Class<?> filterClass) {
-    return (PartedKind) Codec.listedBy(filterClass).get(0);
-  }
-
   /**
    * Returns a solver for a filter of so many distinct keys in all.
    *

@@ -16,6 +16,7 @@ import dev.bloomery.filters.FilterVariant;
 import dev.bloomery.filters.Filters;
 import dev.bloomery.internal.format.Spec;
 import dev.bloomery.internal.parts.PartedBuild.Means;
+import dev.bloomery.ribbon.RibbonCodecs;
 import dev.bloomery.ribbon.RibbonFilter;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -31,7 +32,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class PartedBuildTest {
-  private static final PartedKind RIBBON = PartedKind.of(RibbonFilter.class);
+  private static final PartedKind RIBBON = (PartedKind) RibbonCodecs.ALL.get(0);
   private static final double RATE = 0.05;
 
   @TempDir Path folder;

@@ -1,11 +1,9 @@
 package dev.bloomery.spark.internal.build;
 
 import dev.bloomery.FilterStats;
-import dev.bloomery.Keys;
 import dev.bloomery.Metadata;
 import dev.bloomery.filters.FilterPlan;
 import dev.bloomery.filters.FilterVariant;
-import dev.bloomery.filters.Filters;
 import dev.bloomery.internal.format.Spec;
 import dev.bloomery.internal.parts.BuiltPart;
 import dev.bloomery.internal.parts.Census;
@@ -14,11 +12,11 @@ import dev.bloomery.internal.parts.HashRange;
 import dev.bloomery.internal.parts.HashSource;
 import dev.bloomery.internal.parts.Part;
 import dev.bloomery.internal.parts.PartedKind;
+import dev.bloomery.internal.registry.Registry;
 import java.io.IOException;
 import java.nio.LongBuffer;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.LongStream;
 import scala.Tuple2;
 
 /**
@@ -120,9 +118,7 @@ final class PartsBuild {
         pieces::close);
   }
 
-  /** A variant shows its codec only through the class of its filters. */
   private static PartedKind kindOf(FilterVariant variant) {
-    FilterPlan plan = FilterPlan.of(variant, 1, 0.01);
-    return PartedKind.of(Filters.buildFromHashes(Keys.LONG, plan, LongStream.empty()).getClass());
+    return (PartedKind) Registry.named(variant.name());
   }
 }

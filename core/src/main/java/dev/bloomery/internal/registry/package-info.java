@@ -1,0 +1,2 @@
+/** The list of every kind of filter. */
+package dev.bloomery.internal.registry;
