@@ -52,15 +52,15 @@ final class BatchLookupAdvice implements MethodInterceptor {
         : call.proceed();
   }
 
-  private static <K> boolean areAllAbsent(ManagedGuard<K> kept, Collection<?> values) {
+  private static <K> boolean areAllAbsent(ManagedGuard<K> managed, Collection<?> values) {
     List<K> asked = new ArrayList<>(values.size());
     for (Object value : values) {
-      K key = kept.type.tryConvert(value);
+      K key = managed.type.tryConvert(value);
       if (key == null) {
         return false;
       }
       asked.add(key);
     }
-    return !asked.isEmpty() && !kept.guard.anyMayExist(asked);
+    return !asked.isEmpty() && !managed.guard.anyMayExist(asked);
   }
 }

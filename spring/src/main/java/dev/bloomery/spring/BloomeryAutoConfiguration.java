@@ -1,5 +1,6 @@
 package dev.bloomery.spring;
 
+import dev.bloomery.spring.internal.config.Declarations;
 import io.micrometer.core.instrument.binder.MeterBinder;
 import org.springframework.beans.factory.BeanFactory;
 import org.springframework.beans.factory.ObjectProvider;

@@ -1,5 +1,7 @@
 package dev.bloomery.spring;
 
+import dev.bloomery.spring.internal.config.Declaration;
+import dev.bloomery.spring.internal.config.Declarations;
 import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
@@ -11,16 +13,8 @@ import org.springframework.boot.actuate.endpoint.annotation.WriteOperation;
 
 /** The Actuator endpoint {@code bloomery}, which lists the filters and starts rebuilds. */
 @Endpoint(id = "bloomery")
-public final class BloomeryEndpoint {
-  private final Declarations declarations;
-  private final Guards guards;
-
-  BloomeryEndpoint(Declarations declarations, Guards guards) {
-    this.declarations = declarations;
-    this.guards = guards;
-  }
-
-  /** Returns each filter's declaration, and how each guard stands. */
+record BloomeryEndpoint(Declarations declarations, Guards guards) {
+  /** Returns each filter's declaration, and each guard's state. */
   @ReadOperation
   public Map<String, Map<String, Object>> filters() {
     Map<String, Map<String, Object>> all = new LinkedHashMap<>();

@@ -1,6 +1,9 @@
 package dev.bloomery.spring;
 
 import dev.bloomery.guard.LookupGuard;
+import dev.bloomery.spring.internal.config.Declaration;
+import dev.bloomery.spring.internal.config.Declarations;
+import dev.bloomery.spring.internal.config.SetupException;
 import java.util.function.Supplier;
 import org.springframework.beans.factory.BeanFactory;
 import org.springframework.beans.factory.support.BeanDefinitionRegistry;
@@ -11,20 +14,18 @@ import org.springframework.core.env.Environment;
 import org.springframework.core.type.AnnotationMetadata;
 
 /** Defines the beans whose names or types are known only from the properties and the class path. */
-final class FilterRegistrar implements ImportBeanDefinitionRegistrar {
-  private final Environment environment;
-  private final BeanFactory beans;
-
-  FilterRegistrar(Environment environment, BeanFactory beans) {
-    this.environment = environment;
-    this.beans = beans;
-  }
-
+record FilterRegistrar(Environment environment, BeanFactory beans)
+    implements ImportBeanDefinitionRegistrar {
   @Override
   public void registerBeanDefinitions(AnnotationMetadata unused, BeanDefinitionRegistry registry) {
     for (Declaration declared : new Declarations(environment).all()) {
       if (registry.isBeanNameInUse(declared.name)) {
-        throw nameTaken(declared.name);
+        throw new SetupException(
+            "bloomery.filters." + declared.name,
+            "each filter is a bean of its name, and there is a bean '"
+                + declared.name
+                + "' already",
+            "Rename the filter.");
       }
       registry.registerBeanDefinition(declared.name, definitionOf(declared));
     }
@@ -38,13 +39,6 @@ final class FilterRegistrar implements ImportBeanDefinitionRegistrar {
                           ResolvableType.forClass(health.indicatorType()),
                           () -> health.indicatorOf(beans.getBean(Guards.class)))));
     }
-  }
-
-  private static SetupException nameTaken(String name) {
-    return new SetupException(
-        "bloomery.filters." + name,
-        "each filter is a bean of its name, and there is a bean '" + name + "' already",
-        "Rename the filter.");
   }
 
   private RootBeanDefinition definitionOf(Declaration declared) {

@@ -45,7 +45,7 @@ record GuardHealth(Class<?> indicatorType, Class<?> healthType) {
 
   private static Map<String, Object> detailsOf(Guards guards) {
     Map<String, Object> details = new LinkedHashMap<>();
-    guards.all().forEach(kept -> details.put(kept.declared.name, GuardReport.of(kept)));
+    guards.all().forEach(managed -> details.put(managed.declared.name, GuardReport.of(managed)));
     return details;
   }
 

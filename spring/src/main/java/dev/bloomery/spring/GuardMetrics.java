@@ -13,23 +13,17 @@ import java.util.function.ToDoubleFunction;
 import org.springframework.beans.factory.ObjectProvider;
 
 /** The guards' meters. They read counts that are kept anyway, so a lookup pays nothing for them. */
-final class GuardMetrics implements MeterBinder {
+record GuardMetrics(ObjectProvider<Guards> guards) implements MeterBinder {
   private static final String PREFIX = "bloomery.guard.";
-
-  private final ObjectProvider<Guards> guards;
-
-  GuardMetrics(ObjectProvider<Guards> guards) {
-    this.guards = guards;
-  }
 
   @Override
   public void bindTo(MeterRegistry registry) {
-    for (ManagedGuard<?> kept : guards.getObject().all()) {
-      new Meters(registry, kept, Tags.of("name", kept.declared.name)).register();
+    for (ManagedGuard<?> managed : guards.getObject().all()) {
+      new Meters(registry, managed, Tags.of("name", managed.declared.name)).register();
     }
   }
 
-  private record Meters(MeterRegistry registry, ManagedGuard<?> kept, Tags tags) {
+  private record Meters(MeterRegistry registry, ManagedGuard<?> managed, Tags tags) {
     void register() {
       lookups("rejected", GuardStats::rejected);
       lookups("passed", GuardStats::passed);
@@ -48,7 +42,7 @@ final class GuardMetrics implements MeterBinder {
       gauge("loaded", it -> GuardReport.isLoaded(it) ? 1 : 0);
       FunctionTimer.builder(
               PREFIX + "rebuilds",
-              kept,
+              managed,
               it -> it.rebuilds.get(),
               it -> it.rebuildNanos.get(),
               TimeUnit.NANOSECONDS)
@@ -61,7 +55,7 @@ final class GuardMetrics implements MeterBinder {
     }
 
     private void counter(String name, Tags all, ToDoubleFunction<ManagedGuard<?>> count) {
-      FunctionCounter.builder(PREFIX + name, kept, count::applyAsDouble)
+      FunctionCounter.builder(PREFIX + name, managed, count::applyAsDouble)
           .tags(all)
           .register(registry);
     }
@@ -76,7 +70,7 @@ final class GuardMetrics implements MeterBinder {
     }
 
     private void gauge(String name, ToDoubleFunction<ManagedGuard<?>> value) {
-      Gauge.builder(PREFIX + name, kept, value::applyAsDouble).tags(tags).register(registry);
+      Gauge.builder(PREFIX + name, managed, value::applyAsDouble).tags(tags).register(registry);
     }
   }
 }

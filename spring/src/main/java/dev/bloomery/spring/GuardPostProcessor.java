@@ -1,5 +1,7 @@
 package dev.bloomery.spring;
 
+import dev.bloomery.spring.internal.config.Declaration;
+import dev.bloomery.spring.internal.config.Declarations;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.List;
@@ -23,15 +25,8 @@ import org.springframework.util.function.SingletonSupplier;
  * transactions, and a write just inside its transaction. An order number could not say that, since
  * both have the lowest, and a Spring Data repository has its transactions in a proxy of its own.
  */
-final class GuardPostProcessor implements BeanPostProcessor, Ordered {
-  private final Declarations declarations;
-  private final BeanFactory beans;
-
-  GuardPostProcessor(Declarations declarations, BeanFactory beans) {
-    this.declarations = declarations;
-    this.beans = beans;
-  }
-
+record GuardPostProcessor(Declarations declarations, BeanFactory beans)
+    implements BeanPostProcessor, Ordered {
   @Override
   public int getOrder() {
     return LOWEST_PRECEDENCE;
@@ -46,7 +41,7 @@ final class GuardPostProcessor implements BeanPostProcessor, Ordered {
     Object proxy = bean instanceof Advised advised && !advised.isFrozen() ? bean : wrap(bean);
     for (MarkedMethods.Use<GuardedLookup> use : marked.lookups) {
       Declaration guard = declarations.guard(use.annotation().value(), use.toString());
-      Advice advice = LookupAdvice.of(use, guard, kept(guard));
+      Advice advice = LookupAdvice.of(use, guard, managed(guard));
       addOutside(proxy, advisor(marked, use.method(), advice));
     }
     for (MarkedMethods.Use<WritesKeys> use : marked.writes) {
@@ -55,14 +50,14 @@ final class GuardPostProcessor implements BeanPostProcessor, Ordered {
           new WriteAdvice(
               use,
               guard.keys,
-              kept(guard),
+              managed(guard),
               beans.getBeanProvider(PlatformTransactionManager.class));
       addInsideTransaction(proxy, advisor(marked, use.method(), advice));
     }
     return proxy;
   }
 
-  private Supplier<ManagedGuard<?>> kept(Declaration guard) {
+  private Supplier<ManagedGuard<?>> managed(Declaration guard) {
     return SingletonSupplier.of(() -> beans.getBean(Guards.class).named(guard.name));
   }
 

@@ -8,22 +8,22 @@ import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** How a guard stands, for the health indicator and the endpoint. */
+/** A guard's state and counts, for the health indicator and the endpoint. */
 final class GuardReport {
   private GuardReport() {}
 
-  static boolean isLoaded(ManagedGuard<?> kept) {
-    GuardStatus status = kept.status;
+  static boolean isLoaded(ManagedGuard<?> managed) {
+    GuardStatus status = managed.status;
     return status != null && status.loaded();
   }
 
-  static Map<String, Object> of(ManagedGuard<?> kept) {
+  static Map<String, Object> of(ManagedGuard<?> managed) {
     Map<String, @Nullable Object> report = new LinkedHashMap<>();
-    GuardStatus status = kept.status;
-    FilterStats fill = kept.fill;
-    report.put("state", stateOf(kept));
-    report.put("outage", kept.outage);
-    report.put("rebuildFailure", kept.rebuildFailure);
+    GuardStatus status = managed.status;
+    FilterStats fill = managed.fill;
+    report.put("state", stateOf(managed));
+    report.put("outage", managed.outage);
+    report.put("rebuildFailure", managed.rebuildFailure);
     if (status != null) {
       report.put("rebuilding", status.rebuilding());
       report.put("rebuiltAt", Objects.toString(status.rebuiltAt(), null));
@@ -34,7 +34,7 @@ final class GuardReport {
       report.put("presentRate", fill.currentRate());
       report.put("overfull", fill.overCapacity());
     }
-    GuardStats stats = kept.guard.stats();
+    GuardStats stats = managed.guard.stats();
     report.put("rejected", stats.rejected());
     report.put("passed", stats.passed());
     report.put("passedButAbsent", stats.passedButAbsent());
@@ -42,20 +42,20 @@ final class GuardReport {
     report.put("failedOpen", stats.failedOpen());
     report.put("unconfirmed", stats.unconfirmed());
     report.put("confirmingQueries", stats.confirmingQueries());
-    report.put("trustsFilter", kept.guard.trustsFilter());
-    report.put("lastFailure", kept.guard.lastFailure().map(Throwable::getMessage).orElse(null));
-    report.put("wrongRejections", kept.guard.wrongRejections());
-    report.put("leakedTickets", kept.guard.leakedTickets());
+    report.put("trustsFilter", managed.guard.trustsFilter());
+    report.put("lastFailure", managed.guard.lastFailure().map(Throwable::getMessage).orElse(null));
+    report.put("wrongRejections", managed.guard.wrongRejections());
+    report.put("leakedTickets", managed.guard.leakedTickets());
     report.values().removeIf(Objects::isNull);
     return report;
   }
 
-  private static String stateOf(ManagedGuard<?> kept) {
-    if (kept.outage != null) {
+  private static String stateOf(ManagedGuard<?> managed) {
+    if (managed.outage != null) {
       return "failing-open";
-    } else if (!isLoaded(kept)) {
+    } else if (!isLoaded(managed)) {
       return "not-loaded";
     }
-    return kept.settings.given().shadow() ? "shadowing" : "guarding";
+    return managed.settings.given().shadow() ? "shadowing" : "guarding";
   }
 }

@@ -4,7 +4,11 @@ import static org.springframework.transaction.support.TransactionSynchronization
 import static org.springframework.transaction.support.TransactionSynchronizationManager.isCurrentTransactionReadOnly;
 
 import dev.bloomery.guard.LookupGuard.Confirmer;
-import dev.bloomery.spring.BloomeryProperties.Guard;
+import dev.bloomery.spring.internal.config.BloomeryProperties.Guard;
+import dev.bloomery.spring.internal.config.Declaration;
+import dev.bloomery.spring.internal.config.SetupException;
+import dev.bloomery.spring.internal.jdbc.ConfirmingQuery;
+import dev.bloomery.spring.internal.jdbc.GuardDatabase;
 import java.sql.SQLException;
 import java.util.Objects;
 import javax.sql.DataSource;
@@ -21,18 +25,18 @@ final class GuardWiring<K> implements AutoCloseable {
   private static final String TENANT_CONNECTIONS =
       "org.hibernate.engine.jdbc.connections.spi.MultiTenantConnectionProvider";
 
-  private final ManagedGuard<K> kept;
+  private final ManagedGuard<K> managed;
   private final Declaration declared;
   private final Guard given;
   private final BeanFactory beans;
   private volatile @Nullable GuardDatabase database;
 
-  GuardWiring(ManagedGuard<K> kept, BeanFactory beans) {
-    this.kept = kept;
-    this.declared = kept.declared;
-    this.given = kept.settings.given();
+  GuardWiring(ManagedGuard<K> managed, BeanFactory beans) {
+    this.managed = managed;
+    this.declared = managed.declared;
+    this.given = managed.settings.given();
     this.beans = beans;
-    kept.guard.passWhen(this::isExempt);
+    managed.guard.passWhen(this::isExempt);
   }
 
   /** Sets the guard up, and returns the source for its rebuilds. */
@@ -40,13 +44,13 @@ final class GuardWiring<K> implements AutoCloseable {
     KeySource<?> source = source();
     String bean = given.confirmer();
     if (bean != null) {
-      confirmWith(confirmerBean(bean));
+      confirmWith(bean(Confirmer.class, bean, "confirmer", "confirm-query"));
     } else if (given.query() != null || given.confirmQuery() != null) {
       source = confirmBySql(source);
     }
     watchRouting();
     if (!given.confirm()) {
-      kept.guard.trustFilter();
+      managed.guard.trustFilter();
     }
     return source;
   }
@@ -59,7 +63,7 @@ final class GuardWiring<K> implements AutoCloseable {
     GuardDatabase known = database;
     boolean inTransaction =
         isActualTransactionActive() || (known != null && known.isHeldByCaller());
-    return (inTransaction && !(isCurrentTransactionReadOnly() && kept.guard.trustsFilter()))
+    return (inTransaction && !(isCurrentTransactionReadOnly() && managed.guard.trustsFilter()))
         || (known != null && known.isRoutedElsewhere());
   }
 
@@ -75,27 +79,23 @@ final class GuardWiring<K> implements AutoCloseable {
   private KeySource<?> source() {
     String query = given.query();
     if (query != null) {
-      return new QueriedKeys(database("guard.query"), query, !given.confirm());
+      GuardDatabase scanned = database("guard.query");
+      return keys -> scanned.scan(query, !given.confirm(), keys);
     }
-    String name = Objects.requireNonNull(given.source());
-    if (beans.containsBean(name) && beans.getBean(name) instanceof KeySource<?> source) {
-      return source;
-    }
-    throw declared.wrong(
-        "guard.source",
-        "there is no KeySource bean named '" + name + "'",
-        "Define one, or set guard.query instead.");
+    return bean(KeySource.class, Objects.requireNonNull(given.source()), "source", "query");
   }
 
-  @SuppressWarnings("unchecked") // One of other keys fails, and then lookups pass.
-  private Confirmer<K> confirmerBean(String name) {
-    if (beans.containsBean(name) && beans.getBean(name) instanceof Confirmer<?> confirmer) {
-      return (Confirmer<K>) confirmer;
+  /** Returns the bean that a property names, whose alternative is another property. */
+  @SuppressWarnings("unchecked") // Lookups pass if its keys differ.
+  private <T> T bean(Class<? super T> type, String name, String property, String alternative) {
+    Object found = beans.containsBean(name) ? beans.getBean(name) : null;
+    if (found != null && type.isInstance(found)) {
+      return (T) found;
     }
     throw declared.wrong(
-        "guard.confirmer",
-        "there is no LookupGuard.Confirmer bean named '" + name + "'",
-        "Define one, or set guard.confirm-query instead.");
+        "guard." + property,
+        "there is no " + ClassUtils.getShortName(type) + " bean named '" + name + "'",
+        "Define one, or set guard." + alternative + " instead.");
   }
 
   /** Returns the source with a check before each scan, since schemas and policies change. */
@@ -109,26 +109,22 @@ final class GuardWiring<K> implements AutoCloseable {
       LOG.warn(
           "Guard '" + declared.name + "' passes every lookup until its query works: " + notYet);
     }
-    return checking(query, source);
-  }
-
-  private static <T> KeySource<T> checking(ConfirmingQuery<?> query, KeySource<T> source) {
     return keys -> {
       query.check();
-      source.forEachKey(keys);
+      source.forEachKey(keys::accept);
     };
   }
 
   /** A value that is no key stays as it is. It matches none, and so lets its batch pass. */
   private void confirmWith(Confirmer<K> confirmer) {
-    kept.guard.confirmWith(
+    managed.guard.confirmWith(
         keys -> confirmer.existing(keys).stream().map(this::asKey).toList(),
-        kept.settings.confirmEvery(),
-        kept.settings.confirmTimeout());
+        managed.settings.confirmEvery(),
+        managed.settings.confirmTimeout());
   }
 
   private @Nullable Object asKey(@Nullable Object value) {
-    K key = kept.type.tryConvert(value);
+    K key = managed.type.tryConvert(value);
     return key == null ? value : key;
   }
 

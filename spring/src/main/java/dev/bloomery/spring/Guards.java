@@ -3,8 +3,11 @@ package dev.bloomery.spring;
 import dev.bloomery.Keys;
 import dev.bloomery.guard.LookupGuard;
 import dev.bloomery.redis.RedisGenerations;
-import dev.bloomery.spring.BloomeryProperties.Home;
-import dev.bloomery.spring.Declaration.GuardSettings;
+import dev.bloomery.spring.internal.config.BloomeryProperties.Home;
+import dev.bloomery.spring.internal.config.Declaration;
+import dev.bloomery.spring.internal.config.Declaration.GuardSettings;
+import dev.bloomery.spring.internal.config.Declarations;
+import dev.bloomery.spring.internal.config.KeyConverter;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -13,7 +16,7 @@ import org.springframework.beans.factory.BeanFactory;
 import org.springframework.context.SmartLifecycle;
 import org.springframework.transaction.ConfigurableTransactionManager;
 
-/** Makes the declared guards, and has them kept from when every bean, and so the schema, exists. */
+/** Creates the declared guards, and starts them once every bean, and so the schema, exists. */
 final class Guards implements SmartLifecycle, AutoCloseable {
   private final Map<String, ManagedGuard<?>> byName = new LinkedHashMap<>();
   private final Map<ManagedGuard<?>, GuardWiring<?>> wirings = new LinkedHashMap<>();
@@ -33,9 +36,9 @@ final class Guards implements SmartLifecycle, AutoCloseable {
         declared.home == Home.REDIS
             ? inRedis(declared, keys, redis)
             : declared.read("kind", () -> LookupGuard.create(keys, declared.plan));
-    ManagedGuard<K> kept = new ManagedGuard<>(declared, type, guard);
-    wirings.put(kept, new GuardWiring<>(kept, beans));
-    return kept;
+    ManagedGuard<K> managed = new ManagedGuard<>(declared, type, guard);
+    wirings.put(managed, new GuardWiring<>(managed, beans));
+    return managed;
   }
 
   /** A CHAR(n) column lists its keys padded with spaces, and finds them with or without. */
@@ -79,7 +82,7 @@ final class Guards implements SmartLifecycle, AutoCloseable {
     }
     // No guard starts unless all can.
     Map<ManagedGuard<?>, KeySource<?>> sources = new LinkedHashMap<>();
-    wirings.forEach((kept, wiring) -> sources.put(kept, wiring.connect()));
+    wirings.forEach((managed, wiring) -> sources.put(managed, wiring.connect()));
     sources.forEach(ManagedGuard::start);
     running = true;
   }

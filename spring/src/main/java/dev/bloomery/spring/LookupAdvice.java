@@ -1,5 +1,7 @@
 package dev.bloomery.spring;
 
+import dev.bloomery.spring.internal.config.Declaration;
+import dev.bloomery.spring.internal.config.KeyConverter;
 import java.lang.reflect.UndeclaredThrowableException;
 import java.util.Arrays;
 import java.util.List;
@@ -86,13 +88,13 @@ final class LookupAdvice implements MethodInterceptor {
     return lookUp(guard.get(), call);
   }
 
-  private <K> @Nullable Object lookUp(ManagedGuard<K> kept, MethodInvocation call)
+  private <K> @Nullable Object lookUp(ManagedGuard<K> managed, MethodInvocation call)
       throws Throwable {
-    K asked = kept.type.tryConvert(key.evaluate(null, call.getArguments()));
+    K asked = managed.type.tryConvert(key.evaluate(null, call.getArguments()));
     if (asked == null) {
       return call.proceed();
     }
-    Object found = kept.guard.lookup(asked, unused -> load(call));
+    Object found = managed.guard.lookup(asked, unused -> load(call));
     return found == null ? absent : found;
   }
 

@@ -1,5 +1,6 @@
 package dev.bloomery.spring;
 
+import dev.bloomery.spring.internal.config.SetupException;
 import java.lang.annotation.Annotation;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;

@@ -1,6 +1,7 @@
 package dev.bloomery.spring;
 
 import dev.bloomery.redis.RedisFilters;
+import dev.bloomery.spring.internal.config.Declaration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
@@ -11,7 +12,7 @@ import org.springframework.beans.factory.BeanFactory;
 import org.springframework.context.SmartLifecycle;
 import org.springframework.util.ClassUtils;
 
-/** The way to the application's Redis. It loads where Spring Data Redis is absent, too. */
+/** Reaches the application's Redis. This class also loads without Spring Data Redis. */
 final class RedisAccess implements SmartLifecycle {
   private static final String FACTORY =
       "org.springframework.data.redis.connection.RedisConnectionFactory";

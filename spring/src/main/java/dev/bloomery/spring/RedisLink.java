@@ -3,6 +3,7 @@ package dev.bloomery.spring;
 import dev.bloomery.redis.JedisFilters;
 import dev.bloomery.redis.LettuceFilters;
 import dev.bloomery.redis.RedisFilters;
+import dev.bloomery.spring.internal.config.Declaration;
 import io.lettuce.core.RedisClient;
 import io.lettuce.core.cluster.RedisClusterClient;
 import java.util.concurrent.CompletableFuture;

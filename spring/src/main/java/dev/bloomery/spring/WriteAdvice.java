@@ -4,6 +4,7 @@ import static org.springframework.transaction.support.TransactionSynchronization
 import static org.springframework.transaction.support.TransactionSynchronizationManager.isSynchronizationActive;
 
 import dev.bloomery.guard.WriteTicket;
+import dev.bloomery.spring.internal.config.KeyConverter;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -71,9 +72,9 @@ final class WriteAdvice implements MethodInterceptor {
   }
 
   /** A guard that confirms its misses finds a key that this fails to give it. */
-  private <K> void offer(ManagedGuard<K> kept, MethodInvocation call, @Nullable Object result) {
+  private <K> void offer(ManagedGuard<K> managed, MethodInvocation call, @Nullable Object result) {
     try {
-      kept.guard.writeAll(keysOf(kept.type, call, result), () -> {});
+      managed.guard.writeAll(keysOf(managed.type, call, result), () -> {});
     } catch (RuntimeException unreadable) {
       LogFactory.getLog(WriteAdvice.class).debug(use + " found no keys", unreadable);
     }
@@ -91,25 +92,25 @@ final class WriteAdvice implements MethodInterceptor {
     return keys;
   }
 
-  private <K> @Nullable Object addThenWrite(ManagedGuard<K> kept, MethodInvocation call)
+  private <K> @Nullable Object addThenWrite(ManagedGuard<K> managed, MethodInvocation call)
       throws Throwable {
-    List<K> keys = keysOf(kept.type, call, null);
+    List<K> keys = keysOf(managed.type, call, null);
     if (isSynchronizationActive()) {
-      TransactionTicket.of(kept.guard).addAll(keys);
+      TransactionTicket.of(managed.guard).addAll(keys);
       return call.proceed();
     }
-    try (WriteTicket<K> ticket = kept.guard.ticket()) {
+    try (WriteTicket<K> ticket = managed.guard.ticket()) {
       ticket.addAll(keys);
       return call.proceed();
     }
   }
 
-  private <K> @Nullable Object writeThenAdd(ManagedGuard<K> kept, MethodInvocation call)
+  private <K> @Nullable Object writeThenAdd(ManagedGuard<K> managed, MethodInvocation call)
       throws Throwable {
-    TransactionTicket<K> ticket = TransactionTicket.of(kept.guard);
+    TransactionTicket<K> ticket = TransactionTicket.of(managed.guard);
     try {
       Object result = call.proceed();
-      ticket.addAll(keysOf(kept.type, call, result));
+      ticket.addAll(keysOf(managed.type, call, result));
       return result;
     } catch (Throwable failure) {
       // The caller may catch this and commit a row whose key nobody knows.

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.bloomery.guard.LookupGuard.Confirmer;
+import dev.bloomery.spring.internal.jdbc.GuardDatabase;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.util.ArrayList;
@@ -140,8 +141,8 @@ class ConfirmingTest extends Fixture {
     List<Integer> levels = new ArrayList<>();
     DataSource locking = asSqlServer(DataSource.class, database, levels);
     try (GuardDatabase scanned = new GuardDatabase(kept(start(IDS)).declared, locking)) {
-      new QueriedKeys(scanned, "select id from item", true).forEachKey(key -> {});
-      new QueriedKeys(scanned, "select id from item", false).forEachKey(key -> {});
+      scanned.scan("select id from item", true, key -> {});
+      scanned.scan("select id from item", false, key -> {});
     }
     assertThat(levels)
         .containsExactly(

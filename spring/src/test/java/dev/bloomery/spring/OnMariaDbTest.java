@@ -3,6 +3,7 @@ package dev.bloomery.spring;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.bloomery.spring.internal.jdbc.GuardDatabase;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -42,7 +43,7 @@ class OnMariaDbTest extends ConfirmingContract {
     List<Object> keys = new ArrayList<>();
     try (GuardDatabase database =
         new GuardDatabase(kept(guard("id", "g.keys=long")).declared, pool)) {
-      assertThatThrownBy(() -> new QueriedKeys(database, failingLate, false).forEachKey(keys::add))
+      assertThatThrownBy(() -> database.scan(failingLate, false, keys::add))
           .hasMessageContaining("more than 1 row");
     }
     assertThat(keys).hasSizeGreaterThan(40_000);

@@ -14,6 +14,7 @@ import dev.bloomery.filters.FilterPlan;
 import dev.bloomery.filters.FilterVariant;
 import dev.bloomery.filters.Filters;
 import dev.bloomery.guard.LookupGuard;
+import dev.bloomery.spring.internal.config.BloomeryProperties;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;

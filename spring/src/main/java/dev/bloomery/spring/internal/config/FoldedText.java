@@ -1,4 +1,4 @@
-package dev.bloomery.spring;
+package dev.bloomery.spring.internal.config;
 
 import com.ibm.icu.text.CollationElementIterator;
 import com.ibm.icu.text.Collator;

@@ -1,4 +1,4 @@
-package dev.bloomery.spring;
+package dev.bloomery.spring.internal.config;
 
 import java.util.Map;
 import org.jspecify.annotations.Nullable;

@@ -1,7 +1,9 @@
-package dev.bloomery.spring;
+package dev.bloomery.spring.internal.jdbc;
 
 import dev.bloomery.guard.LookupGuard.Confirmer;
-import dev.bloomery.spring.BloomeryProperties.Guard;
+import dev.bloomery.spring.internal.config.BloomeryProperties.Guard;
+import dev.bloomery.spring.internal.config.Declaration;
+import dev.bloomery.spring.internal.config.SetupException;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
@@ -12,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * Confirms misses by SQL: {@code guard.confirm-query}, or else one derived from {@code
  * guard.query}. Before its first use it makes sure that the query would hide no row.
  */
-final class ConfirmingQuery<K> implements Confirmer<K> {
+public final class ConfirmingQuery<K> implements Confirmer<K> {
   private static final String OWN_QUERY = "guard.confirm-query";
 
   private record Checked(KeyListSql sql, Dialect dialect) {}
@@ -23,7 +25,7 @@ final class ConfirmingQuery<K> implements Confirmer<K> {
   private final @Nullable KeyListSql own;
   private volatile @Nullable Checked checked;
 
-  ConfirmingQuery(Declaration declared, GuardDatabase database) {
+  public ConfirmingQuery(Declaration declared, GuardDatabase database) {
     this.declared = declared;
     this.given = Objects.requireNonNull(declared.guard).given();
     this.database = database;
@@ -51,7 +53,7 @@ final class ConfirmingQuery<K> implements Confirmer<K> {
    * @throws SetupException if that could hide a row
    * @throws SQLException if the database or the table is not there
    */
-  void check() throws SQLException {
+  public void check() throws SQLException {
     try (Connection connection = database.connect()) {
       try {
         if (given.confirm()) {

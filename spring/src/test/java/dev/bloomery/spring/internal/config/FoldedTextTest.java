@@ -1,4 +1,4 @@
-package dev.bloomery.spring;
+package dev.bloomery.spring.internal.config;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.bloomery.redis.testing.Await;
+import dev.bloomery.spring.internal.config.Declarations;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -11,7 +12,7 @@ import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.springframework.context.ApplicationContext;
 
-class UpkeepTest extends Fixture {
+class RebuildTest extends Fixture {
   private static String health(ApplicationContext context) throws Exception {
     Object indicator = context.getBean("bloomeryHealthIndicator");
     return GuardHealth.find().orElseThrow().indicatorType().getMethod("health").invoke(indicator)

@@ -1,11 +1,15 @@
-package dev.bloomery.spring;
+package dev.bloomery.spring.internal.jdbc;
 
 import com.zaxxer.hikari.HikariDataSource;
+import dev.bloomery.spring.internal.config.Declaration;
 import java.lang.reflect.Method;
 import java.sql.Connection;
+import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import javax.sql.DataSource;
 import org.springframework.jdbc.datasource.DelegatingDataSource;
 import org.springframework.jdbc.datasource.LazyConnectionDataSourceProxy;
@@ -22,7 +26,8 @@ import org.springframework.util.ReflectionUtils;
  * <p>Beside a Hikari pool the guard has connections of its own, with the same settings, so neither
  * can starve the other. From any other source it borrows one for each query.
  */
-final class GuardDatabase implements AutoCloseable {
+public final class GuardDatabase implements AutoCloseable {
+  private static final int PAGE_ROWS = 10_000;
   private static final boolean HAS_SPRING_JDBC =
       isPresent("org.springframework.jdbc.datasource.DelegatingDataSource");
   private static final boolean HAS_HIKARI = isPresent("com.zaxxer.hikari.HikariDataSource");
@@ -31,7 +36,7 @@ final class GuardDatabase implements AutoCloseable {
   private final DataSource target;
   private final DataSource connections;
 
-  GuardDatabase(Declaration declared, DataSource application) {
+  public GuardDatabase(Declaration declared, DataSource application) {
     this.application = application;
     try {
       this.target = currentTarget();
@@ -54,13 +59,49 @@ final class GuardDatabase implements AutoCloseable {
     return connections.getConnection();
   }
 
+  /**
+   * Gives the first column of a query, which is read a page at a time.
+   *
+   * @param mustBeWhole whether a key that the scan misses would stay hidden
+   */
+  public void scan(String query, boolean mustBeWhole, Consumer<Object> keys) throws SQLException {
+    try (Connection connection = connect()) {
+      boolean autoCommit = connection.getAutoCommit();
+      int isolation = connection.getTransactionIsolation();
+      if (mustBeWhole) {
+        connection.setTransactionIsolation(
+            Math.max(isolation, Dialect.of(connection).isolationOfWholeScan()));
+      }
+      // Outside a transaction, PostgreSQL's driver fetches all rows at once.
+      connection.setAutoCommit(false);
+      try (Statement statement = connection.createStatement()) {
+        statement.setFetchSize(fetchSize(connection));
+        ResultSet rows = statement.executeQuery(query);
+        while (rows.next()) {
+          keys.accept(rows.getObject(1));
+        }
+      } finally {
+        connection.rollback();
+        connection.setAutoCommit(autoCommit);
+        connection.setTransactionIsolation(isolation);
+      }
+    }
+  }
+
+  /** MySQL's driver reads all rows into memory for any size but this one, which others refuse. */
+  private static int fetchSize(Connection connection) throws SQLException {
+    return connection.getMetaData().getDriverName().startsWith("MySQL Connector")
+        ? Integer.MIN_VALUE
+        : PAGE_ROWS;
+  }
+
   /** Returns whether Spring has bound a connection to this thread. */
-  boolean isHeldByCaller() {
+  public boolean isHeldByCaller() {
     return TransactionSynchronizationManager.hasResource(application);
   }
 
   /** Returns whether this thread's queries would go to another database than the guard's. */
-  boolean isRoutedElsewhere() {
+  public boolean isRoutedElsewhere() {
     try {
       return !target.equals(application) && !currentTarget().equals(target);
     } catch (SQLException | RuntimeException noTarget) {

@@ -1,4 +1,4 @@
-package dev.bloomery.spring;
+package dev.bloomery.spring.internal.config;
 
 import dev.bloomery.Ability;
 import dev.bloomery.FilterKind;
@@ -7,10 +7,10 @@ import dev.bloomery.filters.FilterVariant;
 import dev.bloomery.internal.spelling.Parse;
 import dev.bloomery.internal.spelling.Span;
 import dev.bloomery.redis.RedisFilters;
-import dev.bloomery.spring.BloomeryProperties.Equality;
-import dev.bloomery.spring.BloomeryProperties.Filter;
-import dev.bloomery.spring.BloomeryProperties.Guard;
-import dev.bloomery.spring.BloomeryProperties.Home;
+import dev.bloomery.spring.internal.config.BloomeryProperties.Equality;
+import dev.bloomery.spring.internal.config.BloomeryProperties.Filter;
+import dev.bloomery.spring.internal.config.BloomeryProperties.Guard;
+import dev.bloomery.spring.internal.config.BloomeryProperties.Home;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Objects;
@@ -18,7 +18,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** One filter's properties, read and checked against each other. */
-final class Declaration {
+public final class Declaration {
   private static final long DEFAULT_CAPACITY = 1_000_000;
   private static final double DEFAULT_RATE = 1e-9;
 
@@ -26,7 +26,7 @@ final class Declaration {
   private static final double DEFAULT_GUARD_RATE = 0.001;
 
   /** A guard's properties, with its durations read. */
-  record GuardSettings(
+  public record GuardSettings(
       Guard given,
       @Nullable Duration rebuildEvery,
       Duration confirmEvery,
@@ -35,12 +35,12 @@ final class Declaration {
       Duration timeout,
       Duration writeTimeout) {}
 
-  final String name;
-  final Home home;
-  final KeyConverter<?> keys;
-  final FilterPlan plan;
+  public final String name;
+  public final Home home;
+  public final KeyConverter<?> keys;
+  public final FilterPlan plan;
 
-  final @Nullable GuardSettings guard;
+  public final @Nullable GuardSettings guard;
   private final Filter given;
 
   Declaration(String name, Filter given) {
@@ -56,33 +56,33 @@ final class Declaration {
     this.guard = given.guard() == null ? null : readGuard(given.guard());
   }
 
-  Path path() {
+  public Path path() {
     return read("path", () -> Path.of(Objects.requireNonNull(given.path())));
   }
 
-  String redisName() {
+  public String redisName() {
     return Objects.requireNonNullElse(given.redisName(), name);
   }
 
   /** Returns whether the filter takes text in another case for the same key. */
-  boolean foldsCase() {
+  public boolean foldsCase() {
     return keys.type() == String.class && !keys.isExactText();
   }
 
-  boolean toleratesLoss() {
+  public boolean toleratesLoss() {
     return given.tolerateLoss();
   }
 
-  boolean statesRate() {
+  public boolean statesRate() {
     return given.rate() != null;
   }
 
-  SetupException wrong(String property, String problem, String wayOut) {
-    return SetupException.ofProperty(name, property, problem, wayOut);
+  public SetupException wrong(String property, String problem, String wayOut) {
+    return new SetupException("bloomery.filters." + name + "." + property, problem, wayOut);
   }
 
   /** Blames a property for whatever argument a reader refuses. */
-  <T> T read(String property, Supplier<T> reader) {
+  public <T> T read(String property, Supplier<T> reader) {
     try {
       return reader.get();
     } catch (IllegalArgumentException refusal) {
@@ -107,7 +107,8 @@ final class Declaration {
   }
 
   private FilterPlan readPlan() {
-    Span window = given.window() == null ? null : read("window", this::window);
+    String windowText = given.window();
+    Span window = windowText == null ? null : read("window", () -> Parse.span(windowText));
     FilterVariant kind = readKind(window);
     long capacity = readCapacity(kind, window);
     String rateText = given.rate();
@@ -118,10 +119,6 @@ final class Declaration {
     return window instanceof Span.Time time
         ? read("window", () -> sized.withWindow(time.duration()))
         : sized;
-  }
-
-  private Span window() {
-    return Parse.span(Objects.requireNonNull(given.window()));
   }
 
   private FilterVariant readKind(@Nullable Span window) {

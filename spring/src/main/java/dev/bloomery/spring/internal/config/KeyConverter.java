@@ -1,4 +1,4 @@
-package dev.bloomery.spring;
+package dev.bloomery.spring.internal.config;
 
 import dev.bloomery.Keys;
 import dev.bloomery.screening.InvalidKeyException;
@@ -14,8 +14,8 @@ import org.jspecify.annotations.Nullable;
  * @param type the class of its keys
  * @param keyType reads a key from the text of a number, a string or a UUID
  */
-record KeyConverter<K>(Keys<K> keys, Class<K> type, KeyType keyType) {
-  static KeyConverter<?> named(String name, boolean guard) {
+public record KeyConverter<K>(Keys<K> keys, Class<K> type, KeyType keyType) {
+  public static KeyConverter<?> named(String name, boolean guard) {
     KeyType named = KeyType.named(name);
     KeyRule rule = named.rule();
     return guard && rule != null ? ofText(lenient(rule)) : of(named, named.javaType());
@@ -43,12 +43,12 @@ record KeyConverter<K>(Keys<K> keys, Class<K> type, KeyType keyType) {
         });
   }
 
-  boolean isExactText() {
+  public boolean isExactText() {
     return keys.equals(Keys.STRING);
   }
 
   /** Returns whether a value that is declared to be of some class may turn out to be a key. */
-  boolean mayConvert(Class<?> declared) {
+  public boolean mayConvert(Class<?> declared) {
     return declared.isAssignableFrom(type) || isSpelled(declared);
   }
 
@@ -64,7 +64,7 @@ record KeyConverter<K>(Keys<K> keys, Class<K> type, KeyType keyType) {
    * Returns the key to look a value up by, or null if only the database can answer. That is so for
    * an int of 2^31 or more too, since a miss would be confirmed by asking for its negative twin.
    */
-  @Nullable K tryConvert(@Nullable Object value) {
+  public @Nullable K tryConvert(@Nullable Object value) {
     K key = read(value);
     boolean unsigned =
         key instanceof Integer bits && bits < 0 && !String.valueOf(value).strip().startsWith("-");
@@ -96,7 +96,7 @@ record KeyConverter<K>(Keys<K> keys, Class<K> type, KeyType keyType) {
   }
 
   /** Returns the key to store for a value. */
-  K convert(Object value) {
+  public K convert(Object value) {
     K key = read(value);
     if (key == null) {
       throw new IllegalArgumentException(

@@ -1,4 +1,4 @@
-package dev.bloomery.spring;
+package dev.bloomery.spring.internal.config;
 
 import java.lang.reflect.RecordComponent;
 import java.util.Arrays;
@@ -17,10 +17,10 @@ import org.springframework.boot.context.properties.source.UnboundElementsSourceF
 import org.springframework.core.env.Environment;
 
 /** Every declared filter, by name. */
-final class Declarations {
+public final class Declarations {
   private final Map<String, Declaration> byName = new LinkedHashMap<>();
 
-  Declarations(Environment environment) {
+  public Declarations(Environment environment) {
     bind(environment)
         .filters()
         .forEach((name, filter) -> byName.put(name, new Declaration(name, filter)));
@@ -54,16 +54,16 @@ final class Declarations {
         .toList();
   }
 
-  Collection<Declaration> all() {
+  public Collection<Declaration> all() {
     return byName.values();
   }
 
-  List<Declaration> guards() {
+  public List<Declaration> guards() {
     return all().stream().filter(declared -> declared.guard != null).toList();
   }
 
   /** Returns the guard that an annotation names. */
-  Declaration guard(String name, String user) {
+  public Declaration guard(String name, String user) {
     Declaration found = byName.get(name);
     if (found == null || found.guard == null) {
       throw new SetupException(

@@ -1,4 +1,6 @@
-package dev.bloomery.spring;
+package dev.bloomery.spring.internal.jdbc;
+
+import static org.springframework.util.StringUtils.countOccurrencesOf;
 
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -79,16 +81,12 @@ final class KeyListSql {
     return LIST.matcher(template)
         .replaceAll(
             list -> {
-              int calls = count(list.group(1), '(');
+              int calls = countOccurrencesOf(list.group(1), "(");
               String item = list.group(1) + "?" + ")".repeat(calls);
-              String rest = ")".repeat(Math.max(0, count(list.group(2), ')') - calls));
+              String rest = ")".repeat(Math.max(0, countOccurrencesOf(list.group(2), ")") - calls));
               return Matcher.quoteReplacement(
                   "in (" + String.join(",", Collections.nCopies(length, item)) + rest);
             });
-  }
-
-  private static int count(String text, char bracket) {
-    return (int) text.chars().filter(letter -> letter == bracket).count();
   }
 
   private static void bind(PreparedStatement query, int index, Object key, Dialect dialect)

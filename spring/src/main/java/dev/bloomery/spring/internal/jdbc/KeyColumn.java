@@ -1,4 +1,4 @@
-package dev.bloomery.spring;
+package dev.bloomery.spring.internal.jdbc;
 
 import java.sql.Connection;
 import java.sql.PreparedStatement;
