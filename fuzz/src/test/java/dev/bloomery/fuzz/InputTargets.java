@@ -6,7 +6,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import dev.bloomery.cli.input.InputOptions;
-import dev.bloomery.cli.input.pipeline.Use;
+import dev.bloomery.cli.input.pipeline.ReadPurpose;
 import dev.bloomery.cli.input.source.InputException;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -123,8 +123,8 @@ final class InputTargets {
       options
           .files(List.of(), in, warning -> {})
           .read(
-              options.newFormat(Use.CHECK),
-              Use.CHECK,
+              options.newFormat(ReadPurpose.CHECK),
+              ReadPurpose.CHECK,
               batch -> batch.keys().forEach(key -> keys.add(new String(key, ISO_8859_1))));
     } catch (InputException refused) {
       keys.add(REFUSED);

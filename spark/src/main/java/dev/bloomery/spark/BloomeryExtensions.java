@@ -1,6 +1,6 @@
 package dev.bloomery.spark;
 
-import dev.bloomery.spark.internal.lookup.Functions;
+import dev.bloomery.spark.internal.lookup.SqlFunctions;
 import org.apache.spark.sql.SparkSessionExtensions;
 import scala.Function1;
 import scala.runtime.BoxedUnit;
@@ -16,7 +16,7 @@ public final class BloomeryExtensions implements Function1<SparkSessionExtension
 
   @Override
   public BoxedUnit apply(SparkSessionExtensions extensions) {
-    Functions.inject(extensions);
+    SqlFunctions.inject(extensions);
     return BoxedUnit.UNIT;
   }
 }

@@ -12,7 +12,7 @@ import dev.bloomery.internal.math.Limits;
 import dev.bloomery.redis.internal.RedisAddress;
 import dev.bloomery.redis.internal.home.RedisHome;
 import dev.bloomery.spark.internal.build.Build;
-import dev.bloomery.spark.internal.build.Input;
+import dev.bloomery.spark.internal.build.BuildInput;
 import dev.bloomery.spark.internal.keys.RowKeys;
 import dev.bloomery.spark.internal.store.HadoopHome;
 import java.io.IOException;
@@ -122,7 +122,7 @@ public final class FilterJob {
     return run(least.variant(), target, input -> Build.of(input, variant, own, metadata));
   }
 
-  private FilterStats run(FilterVariant variant, String name, Function<Input, Build> builder)
+  private FilterStats run(FilterVariant variant, String name, Function<BuildInput, Build> builder)
       throws IOException {
     Build.check(variant);
     try (FilterHome target = homeOf(name)) {
@@ -134,7 +134,7 @@ public final class FilterJob {
       }
       // A name that is too long, or one that the user may not touch, fails before any job has run.
       boolean unused = target.exists();
-      Input input = new Input(columns, keys, allowed.contains(Allowance.INVALID_VALUES));
+      BuildInput input = new BuildInput(columns, keys, allowed.contains(Allowance.INVALID_VALUES));
       try (Build build = builder.apply(input)) {
         review(build.stats(), input.skipped(), target);
         target.replace(build.filter());

@@ -10,8 +10,8 @@ import static org.apache.spark.sql.functions.when;
 
 import dev.bloomery.FilterStats;
 import dev.bloomery.filters.FilterPlan;
-import dev.bloomery.spark.internal.lookup.Functions;
-import dev.bloomery.spark.internal.lookup.Question;
+import dev.bloomery.spark.internal.lookup.LookupFunction;
+import dev.bloomery.spark.internal.lookup.SqlFunctions;
 import dev.bloomery.spark.internal.store.FilterFile;
 import dev.bloomery.spark.internal.store.PayloadChecksum;
 import java.io.IOException;
@@ -69,7 +69,7 @@ public final class SparkFilters {
    * disk. A value that the filter's keys refuse gives false.
    */
   public static Column contains(String path, Column... key) {
-    return Functions.call(SparkSession.active(), Question.CONTAINS, path, key);
+    return SqlFunctions.call(SparkSession.active(), LookupFunction.CONTAINS, path, key);
   }
 
   /** Like {@link #contains(String, Column...)}, for columns by name. */
@@ -87,13 +87,13 @@ public final class SparkFilters {
       Dataset<?> frame, String path, String answer, String... columns) {
     // Rows with no key are spread out, since there may be very many.
     Column segment =
-        coalesce(ask(frame, Question.SEGMENT, path, columns), negate(spark_partition_id()));
+        coalesce(ask(frame, LookupFunction.SEGMENT, path, columns), negate(spark_partition_id()));
     Dataset<Row> answered =
         frame
             .withColumn(SEGMENT, segment)
             .repartition(functions.col(SEGMENT))
             .sortWithinPartitions(functions.col(SEGMENT))
-            .withColumn(answer, ask(frame, Question.SEGMENT_CONTAINS, path, columns))
+            .withColumn(answer, ask(frame, LookupFunction.SEGMENT_CONTAINS, path, columns))
             .drop(SEGMENT);
     // This comes last: should it meet a newer filter than the query has, the query fails anyway.
     SparkSession session = frame.sparkSession();
@@ -121,7 +121,7 @@ public final class SparkFilters {
    */
   public static Dataset<Row> antiJoin(
       Dataset<?> rows, Dataset<?> list, String path, String... columns) {
-    Column candidate = ask(rows, Question.CONTAINS, path, columns);
+    Column candidate = ask(rows, LookupFunction.CONTAINS, path, columns);
     return rows.toDF()
         .where(not(coalesce(candidate, lit(false))))
         .union(joinCandidates(rows, list, path, columns, "left_anti"));
@@ -132,8 +132,8 @@ public final class SparkFilters {
     for (String column : columns) {
       requireSamePadding(rows, list, column);
     }
-    Column key = ask(rows, Question.KEY, path, columns);
-    Column contains = ask(rows, Question.CONTAINS, path, columns);
+    Column key = ask(rows, LookupFunction.KEY, path, columns);
+    Column contains = ask(rows, LookupFunction.CONTAINS, path, columns);
     Column outdated =
         lit(path + " lacks a key of the list, so the join would be wrong; rebuild it");
     Dataset<Row> listed =
@@ -162,8 +162,9 @@ public final class SparkFilters {
     return CharVarcharUtils.getRawType(field.metadata()).getOrElse(field::dataType).typeName();
   }
 
-  private static Column ask(Dataset<?> frame, Question question, String path, String[] columns) {
-    return Functions.call(frame.sparkSession(), question, path, named(columns));
+  private static Column ask(
+      Dataset<?> frame, LookupFunction question, String path, String[] columns) {
+    return SqlFunctions.call(frame.sparkSession(), question, path, named(columns));
   }
 
   private static Column[] named(String[] columns) {

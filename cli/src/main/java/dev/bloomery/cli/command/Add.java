@@ -4,14 +4,14 @@ import dev.bloomery.Ability;
 import dev.bloomery.AddableFilter;
 import dev.bloomery.FilterFullException;
 import dev.bloomery.cli.input.Input;
-import dev.bloomery.cli.input.pipeline.Use;
+import dev.bloomery.cli.input.pipeline.ReadPurpose;
 import dev.bloomery.cli.keys.KeyFormat;
 import dev.bloomery.cli.option.OverfillOption;
 import dev.bloomery.cli.output.Console;
 import dev.bloomery.cli.store.FilterLocation;
+import dev.bloomery.cli.store.FilterWarnings;
 import dev.bloomery.cli.store.KeySpool;
 import dev.bloomery.cli.store.OpenFilter;
-import dev.bloomery.cli.store.Warnings;
 import java.io.IOException;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -42,7 +42,7 @@ final class Add extends KeyedJob {
     }
     if (location.changesInPlace() || !input.hadKeys()) {
       location.save(open.storable());
-      Warnings.overCapacity(open).ifPresent(console::warn);
+      FilterWarnings.overCapacity(open).ifPresent(console::warn);
     } else {
       overfill.save(open, location, console);
     }
@@ -57,7 +57,7 @@ final class Add extends KeyedJob {
   private static void addAllOrNone(
       Input input, KeyFormat format, OpenFilter open, FilterLocation location) throws IOException {
     try (KeySpool spool = new KeySpool(open.type(), open.ours().keys())) {
-      input.read(format, Use.LIST, spool::add);
+      input.read(format, ReadPurpose.LIST, spool::add);
       if (input.hadKeys()) {
         OverfillOption.refuseAhead(open, location, spool);
       }
@@ -70,7 +70,7 @@ final class Add extends KeyedJob {
     AddableFilter<byte[]> filter = open.addable();
     input.read(
         format,
-        Use.LIST,
+        ReadPurpose.LIST,
         batch -> {
           try {
             batch.addTo(filter);

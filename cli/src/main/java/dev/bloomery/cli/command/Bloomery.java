@@ -21,7 +21,7 @@ public final class Bloomery {
   public static int run(Console console, String... arguments) {
     try {
       Job quick = Check.ofPlainKeys(arguments);
-      Job job = quick != null ? quick : Grammar.parse(arguments);
+      Job job = quick != null ? quick : ArgumentParser.parse(arguments);
       // Rows that were selected before a fault in the input still go out.
       try (Closeable flush = console.out()::flush) {
         return job.run(console);

@@ -3,7 +3,7 @@ package dev.bloomery.cli.command;
 import dev.bloomery.Ability;
 import dev.bloomery.Keys;
 import dev.bloomery.cli.input.Input;
-import dev.bloomery.cli.input.pipeline.Use;
+import dev.bloomery.cli.input.pipeline.ReadPurpose;
 import dev.bloomery.cli.keys.KeyFormat;
 import dev.bloomery.cli.option.BudgetOptions;
 import dev.bloomery.cli.option.FormatOptions;
@@ -75,7 +75,7 @@ final class Build implements Job {
       location.requireHolds(type);
       location.requireApartFrom(KeyOptions.sources(List.of(), files));
       check(type, console);
-      KeyFormat format = keyOptions.formatFor(type, Use.LIST);
+      KeyFormat format = keyOptions.formatFor(type, ReadPurpose.LIST);
       Keys<byte[]> keys = seed.applyTo(format, type);
       location.claimNew(target.force);
       double rate = format.filterRate(sizing.rate());
@@ -83,7 +83,7 @@ final class Build implements Job {
         // A rate that is out of reach for any number of keys is refused before they are read.
         FilterPlan unused = budget.plan(ours.variant(), sizing, 1, rate);
         try (SpillingBuild build = new SpillingBuild(ours.variant(), keys)) {
-          input.read(format, Use.LIST, build::add);
+          input.read(format, ReadPurpose.LIST, build::add);
           refuseToEmpty(input, location);
           location.save(build.finish(count -> budget.plan(ours.variant(), sizing, count, rate)));
         }
@@ -93,7 +93,7 @@ final class Build implements Job {
         boolean spooled =
             !type.can(Ability.ADD) || !(sizing.hasCapacity() || type.can(Ability.EXACT));
         if (spooled) {
-          input.read(format, Use.LIST, spool::add);
+          input.read(format, ReadPurpose.LIST, spool::add);
         }
         long capacity = spooled ? spool.capacity() : sizing.capacity();
         OpenFilter open;

@@ -6,10 +6,10 @@ import dev.bloomery.cli.keys.KeyFormat;
 import dev.bloomery.cli.option.RowTargetOptions;
 import dev.bloomery.cli.option.RowTargetOptions.Mode;
 import dev.bloomery.cli.output.Console;
-import dev.bloomery.cli.output.Selection;
+import dev.bloomery.cli.output.RowRouter;
 import dev.bloomery.cli.store.FilterLocation;
+import dev.bloomery.cli.store.FilterWarnings;
 import dev.bloomery.cli.store.OpenFilter;
-import dev.bloomery.cli.store.Warnings;
 import dev.bloomery.internal.home.FilterHome.Access;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -81,11 +81,11 @@ final class Check extends KeyedJob {
     }
     OpenFilter open = location.open(unverified ? Access.UNVERIFIED : Access.READ);
     KeyFormat format = keyOptions.formatOf(open);
-    Warnings.beforeLookups(open, location, console);
+    FilterWarnings.beforeLookups(open, location, console);
     List<String> alsoRead = new ArrayList<>(exact.lists());
     alsoRead.add(filter);
     long selected;
-    try (Selection out =
+    try (RowRouter out =
         target.select(!invert, countOnly ? Mode.COUNT : Mode.PRINT, sources(), alsoRead, console)) {
       input.check(format, open.filter(), exact, out);
       out.finish();

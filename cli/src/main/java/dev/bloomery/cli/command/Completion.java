@@ -12,7 +12,7 @@ import picocli.CommandLine.Command;
 final class Completion implements Job {
   @Override
   public int run(Console console) throws IOException {
-    console.print(AutoComplete.bash("bloomery", Grammar.commandLine("")));
+    console.print(AutoComplete.bash("bloomery", ArgumentParser.commandLine("")));
     return OK;
   }
 }

@@ -4,11 +4,11 @@ import dev.bloomery.Ability;
 import dev.bloomery.CountView;
 import dev.bloomery.cli.input.Input;
 import dev.bloomery.cli.input.pipeline.Batch;
-import dev.bloomery.cli.input.pipeline.Use;
+import dev.bloomery.cli.input.pipeline.ReadPurpose;
 import dev.bloomery.cli.output.Console;
 import dev.bloomery.cli.store.FilterLocation;
+import dev.bloomery.cli.store.FilterWarnings;
 import dev.bloomery.cli.store.OpenFilter;
-import dev.bloomery.cli.store.Warnings;
 import dev.bloomery.internal.home.FilterHome.Access;
 import java.io.IOException;
 import java.util.function.IntFunction;
@@ -36,10 +36,10 @@ final class Count extends KeyedJob {
     if (!(open.filter() instanceof CountView<byte[]> filter)) {
       throw open.type().cannot("count keys", variant -> variant.can(Ability.COUNT));
     }
-    Warnings.beforeLookups(open, location, console);
+    FilterWarnings.beforeLookups(open, location, console);
     input.read(
         keyOptions.formatOf(open),
-        Use.COUNT,
+        ReadPurpose.COUNT,
         batch -> print(batch, filter, console),
         console.out());
     return OK;

@@ -7,7 +7,7 @@ import dev.bloomery.Keys;
 import dev.bloomery.cli.dedupe.DedupeRun;
 import dev.bloomery.cli.input.ExactDedupe;
 import dev.bloomery.cli.input.Input;
-import dev.bloomery.cli.input.pipeline.Use;
+import dev.bloomery.cli.input.pipeline.ReadPurpose;
 import dev.bloomery.cli.keys.KeyFormat;
 import dev.bloomery.cli.option.KeyOptions;
 import dev.bloomery.cli.option.KindOption;
@@ -17,11 +17,11 @@ import dev.bloomery.cli.option.SeedOption;
 import dev.bloomery.cli.option.SharedHelp;
 import dev.bloomery.cli.option.SizeOptions;
 import dev.bloomery.cli.output.Console;
-import dev.bloomery.cli.output.Selection;
+import dev.bloomery.cli.output.RowRouter;
 import dev.bloomery.cli.store.FilterLocation;
 import dev.bloomery.cli.store.FilterType;
+import dev.bloomery.cli.store.FilterWarnings;
 import dev.bloomery.cli.store.OpenFilter;
-import dev.bloomery.cli.store.Warnings;
 import dev.bloomery.cli.units.Show;
 import dev.bloomery.filters.FilterPlan;
 import dev.bloomery.filters.FilterVariant;
@@ -101,7 +101,7 @@ final class Dedupe implements Job {
     Mode mode = state == null ? Mode.PRINT : Mode.REMEMBER;
     List<String> alsoRead = state == null ? List.of() : List.of(state);
     try (FilterLocation location = state == null ? null : new FilterLocation(state, console);
-        Selection out = target.select(!repeats, mode, input.names(), alsoRead, console)) {
+        RowRouter out = target.select(!repeats, mode, input.names(), alsoRead, console)) {
       OpenFilter open = location == null ? start(input) : open(location, input, console);
       KeyFormat format = keyOptions.formatOf(open);
       if (exact) {
@@ -123,7 +123,7 @@ final class Dedupe implements Job {
     }
     double rate = (exact && sizing.rate == null) ? EXACT_RATE : sizing.rate();
     FilterType type = new FilterType.Native(newKind());
-    Keys<byte[]> keys = seed.applyOrDraw(keyOptions.formatFor(type, Use.DEDUPE), type);
+    Keys<byte[]> keys = seed.applyOrDraw(keyOptions.formatFor(type, ReadPurpose.DEDUPE), type);
     return OpenFilter.create(keys, sizing.plan(newKind(), capacity, rate));
   }
 
@@ -138,7 +138,7 @@ final class Dedupe implements Job {
 
   private OpenFilter start(FilterLocation location) throws IOException {
     FilterType type = new FilterType.Native(newKind());
-    Keys<byte[]> keys = seed.applyTo(keyOptions.formatFor(type, Use.DEDUPE), type);
+    Keys<byte[]> keys = seed.applyTo(keyOptions.formatFor(type, ReadPurpose.DEDUPE), type);
     FilterPlan plan = sizing.plan(newKind(), sizing.capacity(), sizing.rate());
     location.requireHolds(type);
     return location.create(keys, plan, false);
@@ -159,10 +159,10 @@ final class Dedupe implements Job {
     OpenFilter open = location.openToChange();
     open.type().require(Ability.DEDUPE);
     FilterPlan has = open.plan();
-    double rate = has.rate() * Warnings.probes(open.keys());
+    double rate = has.rate() * FilterWarnings.probes(open.keys());
     Requirement asked =
         new Requirement(sizing.window, open.grows() ? null : sizing.capacity, sizing.rate);
-    Requirement.Setting unmet = asked.unmetBy(has, Warnings.probes(open.keys())).orElse(null);
+    Requirement.Setting unmet = asked.unmetBy(has, FilterWarnings.probes(open.keys())).orElse(null);
     if (unmet == Requirement.Setting.WINDOW && sizing.window != null) {
       String window =
           has.can(Ability.FORGET) ? "a window of " + Show.span(Span.of(has)) : "no window";

@@ -11,8 +11,8 @@ import dev.bloomery.cli.option.SharedHelp;
 import dev.bloomery.cli.output.Console;
 import dev.bloomery.cli.output.Report;
 import dev.bloomery.cli.store.FilterLocation;
+import dev.bloomery.cli.store.FilterWarnings;
 import dev.bloomery.cli.store.OpenFilter;
-import dev.bloomery.cli.store.Warnings;
 import dev.bloomery.cli.units.Show;
 import dev.bloomery.compressed.PackedFilter;
 import dev.bloomery.filters.FilterPlan;
@@ -64,7 +64,7 @@ final class Info implements Job {
     report.flag("delta", packed.isDelta());
     describe(packed.keys(), report);
     report.count("capacity", plan.capacity());
-    report.rate("rate", Math.min(1, plan.rate() * Warnings.probes(packed.keys())));
+    report.rate("rate", Math.min(1, plan.rate() * FilterWarnings.probes(packed.keys())));
     report.bytes("packed bytes", packed.bytes());
     report.memory(plan.bits(), plan.capacity());
     report.shape(plan);
@@ -74,7 +74,7 @@ final class Info implements Job {
     Filter<byte[]> filter = open.filter();
     FilterStats stats = filter.stats();
     Keys<byte[]> keys = open.keys();
-    int probes = Warnings.probes(keys);
+    int probes = FilterWarnings.probes(keys);
     FilterPlan plan = keys == null ? null : open.plan();
     report.text("kind", plan == null ? open.type() : plan.variant());
     if (keys == null) {

@@ -7,7 +7,7 @@ import dev.bloomery.cli.option.BudgetOptions;
 import dev.bloomery.cli.option.KindOption;
 import dev.bloomery.cli.option.SizeOptions;
 import dev.bloomery.cli.output.Console;
-import dev.bloomery.cli.output.Overlaps;
+import dev.bloomery.cli.output.OverwriteGuard;
 import dev.bloomery.cli.output.PlanChart;
 import dev.bloomery.cli.output.Report;
 import dev.bloomery.cli.output.Table;
@@ -154,7 +154,7 @@ final class Plan implements Job {
       throw new IllegalArgumentException(
           "--chart writes SVG, so its name must end in .svg, got " + file);
     }
-    Overlaps.requireNoFilter(file);
+    OverwriteGuard.requireNoFilter(file);
     String svg =
         PlanChart.toSvg(erring, (variant, rate) -> sizing.plan(variant, sizing.capacity(), rate));
     try (OutputStream out = new FileOutputStream(file.toFile())) {

@@ -5,7 +5,7 @@ import dev.bloomery.RemovableFilter;
 import dev.bloomery.RemovableHashedFilter;
 import dev.bloomery.cli.input.Input;
 import dev.bloomery.cli.input.pipeline.Batch;
-import dev.bloomery.cli.input.pipeline.Use;
+import dev.bloomery.cli.input.pipeline.ReadPurpose;
 import dev.bloomery.cli.output.Console;
 import dev.bloomery.cli.store.FilterLocation;
 import dev.bloomery.cli.store.KeySpool;
@@ -38,11 +38,11 @@ final class Remove extends KeyedJob {
     if (location.changesInPlace()) {
       // A fault in the input must remove nothing: a second try would erase other keys.
       try (KeySpool spool = new KeySpool(open.type(), open.ours().keys())) {
-        input.read(keyOptions.formatOf(open), Use.LIST, spool::add);
+        input.read(keyOptions.formatOf(open), ReadPurpose.LIST, spool::add);
         absent = spool.removeFrom((RemovableHashedFilter<byte[]>) removable);
       }
     } else {
-      input.read(keyOptions.formatOf(open), Use.LIST, batch -> remove(batch, removable));
+      input.read(keyOptions.formatOf(open), ReadPurpose.LIST, batch -> remove(batch, removable));
     }
     location.save(open.storable());
     if (absent > 0) {

@@ -4,9 +4,9 @@ import dev.bloomery.cli.option.FormatOptions;
 import dev.bloomery.cli.option.SharedHelp;
 import dev.bloomery.cli.output.Console;
 import dev.bloomery.cli.store.FilterLocation;
+import dev.bloomery.cli.store.FilterWarnings;
 import dev.bloomery.cli.store.ForeignFormat;
 import dev.bloomery.cli.store.OpenFilter;
-import dev.bloomery.cli.store.Warnings;
 import dev.bloomery.internal.home.FilterHome.Access;
 import dev.bloomery.redis.RedisFilter;
 import java.io.IOException;
@@ -45,7 +45,7 @@ final class Verify implements Job {
       }
       return "ok, no part is lost";
     }
-    Warnings.ifUnchecked(open, location, console);
+    FilterWarnings.ifUnchecked(open, location, console);
     if (open.unchecked()) {
       return "header ok, checksum stale";
     }

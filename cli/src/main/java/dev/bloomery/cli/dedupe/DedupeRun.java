@@ -2,12 +2,12 @@ package dev.bloomery.cli.dedupe;
 
 import dev.bloomery.AddableFilter;
 import dev.bloomery.cli.input.Input;
-import dev.bloomery.cli.input.pipeline.Background;
 import dev.bloomery.cli.input.pipeline.Batch;
-import dev.bloomery.cli.input.pipeline.Use;
+import dev.bloomery.cli.input.pipeline.DaemonTasks;
+import dev.bloomery.cli.input.pipeline.ReadPurpose;
 import dev.bloomery.cli.keys.KeyFormat;
 import dev.bloomery.cli.output.Console;
-import dev.bloomery.cli.output.Selection;
+import dev.bloomery.cli.output.RowRouter;
 import dev.bloomery.cli.store.FilterLocation;
 import dev.bloomery.cli.store.OpenFilter;
 import java.io.Closeable;
@@ -36,14 +36,14 @@ public final class DedupeRun {
 
   private final AddableFilter<byte[]> filter;
   private final @Nullable StoredState state;
-  private final Selection out;
+  private final RowRouter out;
   private final Console console;
   private final ReentrantLock batchLock = new ReentrantLock(true);
   private final CompletableFuture<Boolean> ended = new CompletableFuture<>();
   private volatile boolean stopped;
 
   public DedupeRun(
-      OpenFilter open, @Nullable FilterLocation location, Selection out, Console console)
+      OpenFilter open, @Nullable FilterLocation location, RowRouter out, Console console)
       throws IOException {
     this.filter = open.addable();
     this.state = location == null ? null : new StoredState(open, location, out, console);
@@ -56,7 +56,7 @@ public final class DedupeRun {
       console.onStop(() -> ended.complete(false));
     }
     try (Closeable finish = this::finish) {
-      Background.named("bloomery-dedupe").newThread(() -> read(input, format)).start();
+      DaemonTasks.named("bloomery-dedupe").newThread(() -> read(input, format)).start();
       while (!awaitEnd()) {
         if (state != null && awaitPause()) {
           try (Closeable resume = batchLock::unlock) {
@@ -70,7 +70,7 @@ public final class DedupeRun {
   private void read(Input input, KeyFormat format) {
     try {
       // With a state, each batch is flushed as it is written.
-      input.read(format, Use.DEDUPE, this::pass, state == null ? out : () -> {});
+      input.read(format, ReadPurpose.DEDUPE, this::pass, state == null ? out : () -> {});
       try (Closeable turn = takeTurn()) {
         if (state != null) {
           state.recover();
@@ -111,9 +111,9 @@ public final class DedupeRun {
     } catch (TimeoutException stillRunning) {
       return false;
     } catch (InterruptedException e) {
-      throw Background.interrupted();
+      throw DaemonTasks.interrupted();
     } catch (ExecutionException failure) {
-      throw Background.unwrap(failure);
+      throw DaemonTasks.unwrap(failure);
     }
   }
 
@@ -141,7 +141,7 @@ public final class DedupeRun {
     try {
       return batchLock.tryLock(PATIENCE.toMillis(), TimeUnit.MILLISECONDS);
     } catch (InterruptedException e) {
-      throw Background.interrupted();
+      throw DaemonTasks.interrupted();
     }
   }
 }

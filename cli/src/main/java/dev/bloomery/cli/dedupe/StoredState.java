@@ -8,7 +8,7 @@ import dev.bloomery.cli.dedupe.Journal.Entry;
 import dev.bloomery.cli.input.pipeline.Batch;
 import dev.bloomery.cli.output.Console;
 import dev.bloomery.cli.output.Output;
-import dev.bloomery.cli.output.Selection;
+import dev.bloomery.cli.output.RowRouter;
 import dev.bloomery.cli.store.FilterLocation;
 import dev.bloomery.cli.store.OpenFilter;
 import dev.bloomery.cli.store.StateFolder;
@@ -32,10 +32,10 @@ final class StoredState implements Closeable {
 
   private final OpenFilter open;
   private final FilterLocation location;
-  private final Selection out;
+  private final RowRouter out;
   private final Console console;
   private final Journal journal;
-  private final @Nullable Headroom headroom;
+  private final @Nullable RemainingCapacity headroom;
   private final RecentLines recent = new RecentLines();
 
   /** Whether the lines that must not be lost go to a reader that can leave. */
@@ -49,18 +49,20 @@ final class StoredState implements Closeable {
 
   private boolean readerGone;
 
-  StoredState(OpenFilter open, FilterLocation location, Selection out, Console console)
+  StoredState(OpenFilter open, FilterLocation location, RowRouter out, Console console)
       throws IOException {
     this.open = open;
     this.location = location;
     this.out = out;
     this.console = console;
-    boolean owed = Delivery.owedAnswer(out);
+    boolean owed = TrackedWrite.owedAnswer(out);
     // A file's journal lies beside it, and a server's in this host's state folder.
     Object stem = location.isShared() ? StateFolder.prepare(location, "dedupe", console) : location;
     this.journal = new Journal(Path.of(stem + (owed ? ".new" : ".repeats")));
     this.headroom =
-        open.filter() instanceof BloomView ? new Headroom(open.bloom(), location.isShared()) : null;
+        open.filter() instanceof BloomView
+            ? new RemainingCapacity(open.bloom(), location.isShared())
+            : null;
     this.piped = out.isPiped(owed);
   }
 
@@ -109,7 +111,7 @@ final class StoredState implements Closeable {
         // The lines are owed all the same, and the next new one stops the run.
       }
     }
-    send(() -> out.writeLines(left.lines(), Delivery.owedAnswer(out)));
+    send(() -> out.writeLines(left.lines(), TrackedWrite.owedAnswer(out)));
     if (piped) {
       recent.add(left.lines());
       recent.markStored();
@@ -121,7 +123,7 @@ final class StoredState implements Closeable {
     NewKeys keys = new NewKeys(batch, open);
     int room = headroom == null ? keys.count() : headroom.take(keys.count());
     String stop = room < keys.count() ? batch.cutAtKey(keys.indexOf(room)) : null;
-    Delivery delivery = new Delivery(batch, keys.byRow(), out);
+    TrackedWrite delivery = new TrackedWrite(batch, keys.byRow(), out);
     try (Closeable record = () -> keys.addRows(readerGone ? 0 : delivery.reached())) {
       deliver(delivery, false);
     }
@@ -134,7 +136,7 @@ final class StoredState implements Closeable {
     NewKeys keys = writeDown(batch);
     int claimed = addWithinRate(keys.count(), keys::claim);
     String stop = claimed < keys.count() ? batch.cutAtKey(keys.indexOf(claimed)) : null;
-    deliver(new Delivery(batch, keys.byRow(), out), true);
+    deliver(new TrackedWrite(batch, keys.byRow(), out), true);
     if (stop != null) {
       throw fullAt(stop);
     }
@@ -157,7 +159,7 @@ final class StoredState implements Closeable {
               ? fullAt(stop)
               : new IOException(stop + ": " + refusal.getMessage(), refusal);
     }
-    deliver(new Delivery(batch, batch.byRow(isNew, true), out), true);
+    deliver(new TrackedWrite(batch, batch.byRow(isNew, true), out), true);
     if (full != null) {
       throw full;
     }
@@ -168,7 +170,7 @@ final class StoredState implements Closeable {
    */
   private NewKeys writeDown(Batch batch) throws IOException {
     NewKeys keys = new NewKeys(batch, open);
-    journal.write(new Entry(new Delivery(batch, keys.byRow(), out).owedFrom(0), keys.hashes()));
+    journal.write(new Entry(new TrackedWrite(batch, keys.byRow(), out).owedFrom(0), keys.hashes()));
     return keys;
   }
 
@@ -209,7 +211,7 @@ final class StoredState implements Closeable {
    *
    * @param taken whether the filter holds the batch already
    */
-  private void deliver(Delivery delivery, boolean taken) throws IOException {
+  private void deliver(TrackedWrite delivery, boolean taken) throws IOException {
     boolean stored = taken && location.isShared();
     byte[] lines = piped || stored ? delivery.owedFrom(0) : NO_LINES;
     if (stored) {

@@ -4,9 +4,9 @@ import dev.bloomery.Filter;
 import dev.bloomery.HashedFilter;
 import dev.bloomery.Keys;
 import dev.bloomery.cli.input.pipeline.Batch;
-import dev.bloomery.cli.input.pipeline.Destination;
 import dev.bloomery.cli.input.pipeline.ProblemCount;
-import dev.bloomery.cli.input.pipeline.Use;
+import dev.bloomery.cli.input.pipeline.ReadPurpose;
+import dev.bloomery.cli.input.pipeline.RowSink;
 import dev.bloomery.cli.input.source.InputException;
 import dev.bloomery.cli.keys.KeyFormat;
 import java.io.IOException;
@@ -35,10 +35,11 @@ final class ExactCheck {
     this.hashing = filter instanceof HashedFilter<byte[]> hashed ? hashed.keys() : Keys.BYTES;
   }
 
-  void run(Input input, Input list, Destination out) throws IOException {
+  void run(Input input, Input list, RowSink out) throws IOException {
     try (RowSpool rows = new RowSpool()) {
-      input.read(format, Use.CHECK, batch -> rows.add(batch, number(batch), out.takes(false)));
-      list.read(format, Use.LIST, this::confirm);
+      input.read(
+          format, ReadPurpose.CHECK, batch -> rows.add(batch, number(batch), out.takes(false)));
+      list.read(format, ReadPurpose.LIST, this::confirm);
       requireSameList();
       rows.replay(listed::get, out);
     }

@@ -2,8 +2,8 @@ package dev.bloomery.cli.input;
 
 import dev.bloomery.AddableHashedFilter;
 import dev.bloomery.cli.input.pipeline.Batch;
-import dev.bloomery.cli.input.pipeline.Destination;
-import dev.bloomery.cli.input.pipeline.Use;
+import dev.bloomery.cli.input.pipeline.ReadPurpose;
+import dev.bloomery.cli.input.pipeline.RowSink;
 import dev.bloomery.cli.input.source.InputException;
 import dev.bloomery.cli.input.source.Sources;
 import dev.bloomery.cli.keys.KeyFormat;
@@ -37,7 +37,7 @@ public final class ExactDedupe {
   }
 
   /** Gives the destination all rows, each with whether it is new. */
-  public void run(Input input, KeyFormat format, Destination out) throws IOException {
+  public void run(Input input, KeyFormat format, RowSink out) throws IOException {
     List<String> names = input.names();
     for (String name : names) {
       Sources.requireReadable(name);
@@ -47,8 +47,8 @@ public final class ExactDedupe {
       }
     }
     List<Stamp> stamps = names.stream().map(Stamp::of).toList();
-    input.quietly().read(format, Use.DEDUPE, this::findCandidates);
-    input.read(format, Use.DEDUPE, batch -> out.write(batch, decide(batch)), out);
+    input.quietly().read(format, ReadPurpose.DEDUPE, this::findCandidates);
+    input.read(format, ReadPurpose.DEDUPE, batch -> out.write(batch, decide(batch)), out);
     for (int i = 0; i < names.size(); i++) {
       if (!stamps.get(i).equals(Stamp.of(names.get(i)))) {
         throw new InputException(

@@ -2,7 +2,7 @@ package dev.bloomery.cli.input;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.bloomery.cli.input.pipeline.Use;
+import dev.bloomery.cli.input.pipeline.ReadPurpose;
 import dev.bloomery.cli.input.source.Source;
 import dev.bloomery.cli.input.table.TableSettings;
 import dev.bloomery.cli.keys.KeyFormat;
@@ -20,7 +20,7 @@ record IgnoredOptions(InputSettings settings, Consumer<String> warnings) {
    * @param files whether there are files, and not only keys given as arguments
    * @param list the settings for the list of an exact check
    */
-  void report(KeyFormat format, Use use, boolean files, @Nullable InputSettings list) {
+  void report(KeyFormat format, ReadPurpose use, boolean files, @Nullable InputSettings list) {
     TableSettings table = settings.table();
     boolean tables = files && settings.isTable();
     boolean anyTables = tables || (list != null && list.isTable());
@@ -36,8 +36,8 @@ record IgnoredOptions(InputSettings settings, Consumer<String> warnings) {
     warn("--no-quotes", !table.quotes() && !anyTables && !cells, NO_TABLE);
     warn("--backslash-escapes", table.backslashes() && !anyTables && !cells, NO_TABLE);
     boolean refusable =
-        (files ? settings.canRefuse(format, use) : use == Use.LIST && !format.isText())
-            || (list != null && list.canRefuse(format, Use.LIST));
+        (files ? settings.canRefuse(format, use) : use == ReadPurpose.LIST && !format.isText())
+            || (list != null && list.canRefuse(format, ReadPurpose.LIST));
     warn("--skip-invalid", settings.skipInvalid() && !refusable, "where no line can be refused");
   }
 

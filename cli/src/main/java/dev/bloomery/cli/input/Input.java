@@ -7,9 +7,9 @@ import dev.bloomery.cli.input.pipeline.BadRecordException;
 import dev.bloomery.cli.input.pipeline.Batch;
 import dev.bloomery.cli.input.pipeline.BatchBuilder;
 import dev.bloomery.cli.input.pipeline.ByteSearch;
-import dev.bloomery.cli.input.pipeline.Destination;
 import dev.bloomery.cli.input.pipeline.Pipeline;
-import dev.bloomery.cli.input.pipeline.Use;
+import dev.bloomery.cli.input.pipeline.ReadPurpose;
+import dev.bloomery.cli.input.pipeline.RowSink;
 import dev.bloomery.cli.input.source.InputException;
 import dev.bloomery.cli.input.source.Lookahead;
 import dev.bloomery.cli.input.source.Source;
@@ -91,29 +91,29 @@ public final class Input {
   }
 
   /** Reads all rows, for a command that prints none. */
-  public void read(KeyFormat format, Use use, Batch.Consumer consumer) throws IOException {
+  public void read(KeyFormat format, ReadPurpose use, Batch.Consumer consumer) throws IOException {
     read(format, use, consumer, NO_OUTPUT, false);
   }
 
   /** Reads all rows, and flushes {@code idle} whenever it is about to wait for more. */
-  public void read(KeyFormat format, Use use, Batch.Consumer consumer, Flushable idle)
+  public void read(KeyFormat format, ReadPurpose use, Batch.Consumer consumer, Flushable idle)
       throws IOException {
-    read(format, use, consumer, idle, use != Use.LIST);
+    read(format, use, consumer, idle, use != ReadPurpose.LIST);
   }
 
   /** Gives the destination the rows, each with whether it matches a filter. */
-  public void check(KeyFormat format, Filter<byte[]> filter, ExactOptions exact, Destination out)
+  public void check(KeyFormat format, Filter<byte[]> filter, ExactOptions exact, RowSink out)
       throws IOException {
     if (!exact.lists.isEmpty()) {
       Input list = listOf(exact);
       list.requireUsable(format);
-      warnOfIgnoredOptions(format, Use.CHECK, list.settings);
+      warnOfIgnoredOptions(format, ReadPurpose.CHECK, list.settings);
       new ExactCheck(format, filter).run(this, list, out);
     } else if (!exact.columns.isEmpty() || !exact.fields.isEmpty()) {
       String option = exact.fields.isEmpty() ? "--exact-column" : "--exact-field";
       throw new IllegalArgumentException(option + " needs --exact LIST");
     } else {
-      read(format, Use.CHECK, batch -> out.write(batch, batch.matches(filter)), out);
+      read(format, ReadPurpose.CHECK, batch -> out.write(batch, batch.matches(filter)), out);
     }
   }
 
@@ -123,7 +123,11 @@ public final class Input {
   }
 
   private void read(
-      KeyFormat format, Use use, Batch.Consumer consumer, Flushable idle, boolean printsRows)
+      KeyFormat format,
+      ReadPurpose use,
+      Batch.Consumer consumer,
+      Flushable idle,
+      boolean printsRows)
       throws IOException {
     requireUsable(format);
     warnOfIgnoredOptions(format, use, null);
@@ -226,7 +230,8 @@ public final class Input {
     return list;
   }
 
-  private void warnOfIgnoredOptions(KeyFormat format, Use use, @Nullable InputSettings list) {
+  private void warnOfIgnoredOptions(
+      KeyFormat format, ReadPurpose use, @Nullable InputSettings list) {
     if (!warned) {
       warned = true;
       new IgnoredOptions(settings, warnings).report(format, use, !names.isEmpty(), list);

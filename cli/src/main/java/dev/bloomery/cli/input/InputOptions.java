@@ -2,7 +2,7 @@ package dev.bloomery.cli.input;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.bloomery.cli.input.pipeline.Use;
+import dev.bloomery.cli.input.pipeline.ReadPurpose;
 import dev.bloomery.cli.input.source.Sources;
 import dev.bloomery.cli.input.table.TableLayout;
 import dev.bloomery.cli.input.table.TableSettings;
@@ -103,11 +103,11 @@ public final class InputOptions {
   }
 
   /** Returns the keys of a filter that does not exist yet, or that does not record them. */
-  public KeyFormat newFormat(Use use) {
+  public KeyFormat newFormat(ReadPurpose use) {
     return KeyFormat.named(
         keys == null ? "text" : keys,
         Math.max(1, Math.max(columns.size(), fields.size())),
-        use != Use.DEDUPE);
+        use != ReadPurpose.DEDUPE);
   }
 
   /** Returns the keys of a stored filter, refusing a {@code --keys} that names others. */

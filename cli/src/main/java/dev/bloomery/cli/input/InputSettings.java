@@ -5,8 +5,8 @@ import dev.bloomery.cli.input.json.JsonSyntax;
 import dev.bloomery.cli.input.lines.LineSyntax;
 import dev.bloomery.cli.input.lines.RegexSyntax;
 import dev.bloomery.cli.input.pipeline.ByteSearch;
+import dev.bloomery.cli.input.pipeline.ReadPurpose;
 import dev.bloomery.cli.input.pipeline.Syntax;
-import dev.bloomery.cli.input.pipeline.Use;
 import dev.bloomery.cli.input.source.Lookahead;
 import dev.bloomery.cli.input.table.TableSettings;
 import dev.bloomery.cli.input.table.TableSyntax;
@@ -75,7 +75,7 @@ record InputSettings(
   }
 
   /** Returns whether any record could be refused, and so skipped instead. */
-  boolean canRefuse(KeyFormat format, Use use) {
-    return isTable() || !fields.isEmpty() || (use == Use.LIST && !format.isText());
+  boolean canRefuse(KeyFormat format, ReadPurpose use) {
+    return isTable() || !fields.isEmpty() || (use == ReadPurpose.LIST && !format.isText());
   }
 }

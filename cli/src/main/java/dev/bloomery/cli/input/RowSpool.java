@@ -5,8 +5,8 @@ import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
 
 import dev.bloomery.cli.input.pipeline.Batch;
-import dev.bloomery.cli.input.pipeline.Destination;
 import dev.bloomery.cli.input.pipeline.Pipeline;
+import dev.bloomery.cli.input.pipeline.RowSink;
 import dev.bloomery.cli.input.source.Origin;
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
@@ -84,7 +84,7 @@ final class RowSpool implements Closeable {
   }
 
   /** Hands the rows on, each with whether any of its numbers passes the test. */
-  void replay(IntPredicate test, Destination destination) throws IOException {
+  void replay(IntPredicate test, RowSink destination) throws IOException {
     DataInputStream in = rewind();
     Iterator<Opening> opened = openings.iterator();
     Batch batch = new Batch();
@@ -122,7 +122,7 @@ final class RowSpool implements Closeable {
     }
   }
 
-  private static void open(Opening opening, Batch batch, Destination to) throws IOException {
+  private static void open(Opening opening, Batch batch, RowSink to) throws IOException {
     batch.place(opening.origin, 0);
     if (opening.header != null) {
       batch.setHeader(opening.header, opening.repeats);

@@ -4,7 +4,7 @@ import dev.bloomery.Ability;
 import dev.bloomery.Keys;
 import dev.bloomery.cli.input.Input;
 import dev.bloomery.cli.input.InputOptions;
-import dev.bloomery.cli.input.pipeline.Use;
+import dev.bloomery.cli.input.pipeline.ReadPurpose;
 import dev.bloomery.cli.keys.KeyFormat;
 import dev.bloomery.cli.output.Console;
 import dev.bloomery.cli.store.FilterType;
@@ -21,7 +21,7 @@ public final class KeyOptions {
   @Mixin InputOptions options = new InputOptions();
 
   /** Returns the keys of a filter that does not record any yet, or ever. */
-  public KeyFormat formatFor(FilterType type, Use use) {
+  public KeyFormat formatFor(FilterType type, ReadPurpose use) {
     KeyFormat longs = KeyFormat.named("long", 1, false);
     KeyFormat format =
         type.can(Ability.EXACT) && options.keysName() == null ? longs : options.newFormat(use);
@@ -39,7 +39,9 @@ public final class KeyOptions {
   /** Returns the keys of an open filter. */
   public KeyFormat formatOf(OpenFilter open) {
     Keys<byte[]> keys = open.keys();
-    return keys == null ? formatFor(open.type(), Use.LIST) : options.storedFormat(keys.id());
+    return keys == null
+        ? formatFor(open.type(), ReadPurpose.LIST)
+        : options.storedFormat(keys.id());
   }
 
   /** Has the input of a foreign filter ask for {@code --keys} where text would be a poor guess. */

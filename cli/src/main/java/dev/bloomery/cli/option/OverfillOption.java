@@ -5,9 +5,9 @@ import dev.bloomery.FilterStats;
 import dev.bloomery.HashedFilter;
 import dev.bloomery.cli.output.Console;
 import dev.bloomery.cli.store.FilterLocation;
+import dev.bloomery.cli.store.FilterWarnings;
 import dev.bloomery.cli.store.KeySpool;
 import dev.bloomery.cli.store.OpenFilter;
-import dev.bloomery.cli.store.Warnings;
 import dev.bloomery.cli.units.Show;
 import dev.bloomery.internal.home.Requirement;
 import java.io.IOException;
@@ -34,7 +34,7 @@ public final class OverfillOption {
    * Refuses a filter that is far over its capacity, and returns the warning for one that is over.
    */
   public Optional<String> check(OpenFilter open, FilterLocation location) throws IOException {
-    Optional<String> warning = Warnings.overCapacity(open);
+    Optional<String> warning = FilterWarnings.overCapacity(open);
     if (warning.isPresent() && !allowed) {
       FilterStats stats = open.filter().stats();
       refuse(open, location, stats, stats.currentRate());
@@ -66,7 +66,7 @@ public final class OverfillOption {
 
   private static void refuse(
       OpenFilter open, FilterLocation location, FilterStats stats, double rate) throws IOException {
-    int probes = Warnings.probes(open.keys());
+    int probes = FilterWarnings.probes(open.keys());
     double promised = stats.rate() * probes;
     if (Requirement.isOverfilled(rate * probes, promised)) {
       throw new IOException(

@@ -2,9 +2,9 @@ package dev.bloomery.cli.option;
 
 import dev.bloomery.cli.input.source.Sources;
 import dev.bloomery.cli.output.Console;
-import dev.bloomery.cli.output.Overlaps;
-import dev.bloomery.cli.output.Selection;
-import dev.bloomery.cli.output.Selection.Targets;
+import dev.bloomery.cli.output.OverwriteGuard;
+import dev.bloomery.cli.output.RowRouter;
+import dev.bloomery.cli.output.RowRouter.Targets;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -49,7 +49,7 @@ public final class RowTargetOptions {
    * @param inputs the files of rows, where {@code -} is standard input
    * @param alsoRead the other files that the command needs, such as its filter
    */
-  public Selection select(
+  public RowRouter select(
       boolean wanted, Mode mode, List<String> inputs, List<String> alsoRead, Console console)
       throws IOException {
     List<Path> files = new ArrayList<>();
@@ -75,7 +75,7 @@ public final class RowTargetOptions {
       prepare(files, read, mode, console);
     }
     boolean prints = mode != Mode.COUNT;
-    return new Selection(
+    return new RowRouter(
         wanted, new Targets(prints ? console.out() : null, folder, others, mode == Mode.REMEMBER));
   }
 
@@ -83,7 +83,7 @@ public final class RowTargetOptions {
       throws IOException {
     console.overlaps().requireDistinct(files, folder == null || mode == Mode.COUNT, read);
     for (Path file : files) {
-      Overlaps.requireNoFilter(file);
+      OverwriteGuard.requireNoFilter(file);
       if (mode == Mode.REMEMBER && Files.isRegularFile(file) && Files.size(file) > 0) {
         throw new IllegalArgumentException(
             file + " exists, and with --state its lines would not come again; write elsewhere");

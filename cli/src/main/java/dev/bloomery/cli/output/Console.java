@@ -24,13 +24,13 @@ public final class Console {
   private final Output out;
   private final PrintStream err;
   private final Map<String, String> environment;
-  private final Overlaps overlaps;
+  private final OverwriteGuard overlaps;
   private @Nullable StopSignal stopSignal;
 
   /** Takes unbuffered streams that are not files. */
   public Console(
       InputStream in, WritableByteChannel out, OutputStream err, Map<String, String> environment) {
-    this(in, new Output(out, null), err, environment, new Overlaps(null, null));
+    this(in, new Output(out, null), err, environment, new OverwriteGuard(null, null));
   }
 
   private Console(
@@ -38,7 +38,7 @@ public final class Console {
       Output out,
       OutputStream err,
       Map<String, String> environment,
-      Overlaps overlaps) {
+      OverwriteGuard overlaps) {
     this.in = in;
     this.out = out;
     this.err = new PrintStream(err, true, UTF_8);
@@ -56,7 +56,7 @@ public final class Console {
         new Output(new FileOutputStream(FileDescriptor.out).getChannel(), outFile),
         new FileOutputStream(FileDescriptor.err),
         System.getenv(),
-        new Overlaps(inFile, outFile));
+        new OverwriteGuard(inFile, outFile));
   }
 
   /** The launcher puts a folder in the place of a closed stream. */
@@ -64,7 +64,7 @@ public final class Console {
     return new BrokenInputStream(() -> new IOException("it is closed"));
   }
 
-  public Overlaps overlaps() {
+  public OverwriteGuard overlaps() {
     return overlaps;
   }
 

@@ -1,6 +1,6 @@
 package dev.bloomery.cli.output;
 
-import dev.bloomery.cli.input.pipeline.Background;
+import dev.bloomery.cli.input.pipeline.DaemonTasks;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.Arrays;
@@ -77,7 +77,7 @@ final class WriteBehind extends OutputStream {
     used = 0;
     await();
     if (writer == null) {
-      writer = Executors.newSingleThreadExecutor(Background.named("bloomery-output"));
+      writer = Executors.newSingleThreadExecutor(DaemonTasks.named("bloomery-output"));
       spare = new byte[BUFFER_BYTES];
     }
     byte[] full = buffer;
@@ -95,7 +95,7 @@ final class WriteBehind extends OutputStream {
     Future<?> last = writing;
     writing = null;
     if (last != null) {
-      Background.await(last);
+      DaemonTasks.await(last);
     }
   }
 }

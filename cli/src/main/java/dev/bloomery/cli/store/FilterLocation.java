@@ -127,7 +127,7 @@ public final class FilterLocation implements Closeable {
   /** Opens the filter to be merged, packed or copied, and warns if it cannot be checked. */
   public OpenFilter scan() throws IOException {
     OpenFilter open = open(Access.SCAN);
-    Warnings.ifUnchecked(open, this, console);
+    FilterWarnings.ifUnchecked(open, this, console);
     return open;
   }
 

@@ -14,7 +14,7 @@ class UsageTest extends CommandFixture {
   void everyCommandHasHelpWithAnExampleAndIsCompleted() {
     String overview = run("--help").ok();
     String completion = run("completion").ok();
-    assertThat(Grammar.commandLine("").getSubcommands().keySet())
+    assertThat(ArgumentParser.commandLine("").getSubcommands().keySet())
         .hasSize(14)
         .allSatisfy(
             name -> {

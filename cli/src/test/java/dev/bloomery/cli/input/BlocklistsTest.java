@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.bloomery.bloom.BloomFilter;
-import dev.bloomery.cli.input.pipeline.Use;
+import dev.bloomery.cli.input.pipeline.ReadPurpose;
 import dev.bloomery.testing.Prerequisites;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -52,8 +52,8 @@ class BlocklistsTest {
     reading
         .input()
         .read(
-            reading.options.newFormat(Use.LIST),
-            Use.COUNT,
+            reading.options.newFormat(ReadPurpose.LIST),
+            ReadPurpose.COUNT,
             batch -> batch.keys().forEach(key -> counted.add(new String(key, UTF_8))));
     assertThat(counted).hasSize(1).isEqualTo(with("--keys", keys).of(value).keys());
   }

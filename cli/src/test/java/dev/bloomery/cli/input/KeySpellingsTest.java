@@ -3,7 +3,7 @@ package dev.bloomery.cli.input;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.bloomery.cli.input.pipeline.Use;
+import dev.bloomery.cli.input.pipeline.ReadPurpose;
 import dev.bloomery.cli.keys.KeyFormat;
 import dev.bloomery.testing.KeySpellings.Composite;
 import dev.bloomery.testing.KeySpellings.Spelling;
@@ -36,7 +36,7 @@ class KeySpellingsTest {
         .input()
         .read(
             format,
-            Use.CHECK,
+            ReadPurpose.CHECK,
             batch -> batch.keys().forEach(key -> hashes.add(format.keys().hash(key))));
     return hashes;
   }

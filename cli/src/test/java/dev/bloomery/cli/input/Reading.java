@@ -5,11 +5,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.bloomery.Filter;
 import dev.bloomery.bloom.BloomFilter;
-import dev.bloomery.cli.input.pipeline.Use;
+import dev.bloomery.cli.input.pipeline.ReadPurpose;
 import dev.bloomery.cli.input.source.Compression;
 import dev.bloomery.cli.keys.KeyFormat;
 import dev.bloomery.cli.output.Output;
-import dev.bloomery.cli.output.Selection;
+import dev.bloomery.cli.output.RowRouter;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -70,8 +70,8 @@ public final class Reading {
     List<String> keys = new ArrayList<>();
     input()
         .read(
-            options.newFormat(Use.LIST),
-            Use.LIST,
+            options.newFormat(ReadPurpose.LIST),
+            ReadPurpose.LIST,
             batch -> batch.keys().forEach(key -> keys.add(new String(key, UTF_8))));
     return keys;
   }
@@ -81,10 +81,10 @@ public final class Reading {
   }
 
   public BloomFilter<byte[]> build(long capacity, double rate) throws IOException {
-    KeyFormat format = options.newFormat(Use.LIST);
+    KeyFormat format = options.newFormat(ReadPurpose.LIST);
     BloomFilter<byte[]> filter =
         BloomFilter.create(format.keys(), capacity, format.filterRate(rate));
-    input().read(format, Use.LIST, batch -> batch.addTo(filter));
+    input().read(format, ReadPurpose.LIST, batch -> batch.addTo(filter));
     return filter;
   }
 
@@ -92,7 +92,7 @@ public final class Reading {
     @SuppressWarnings("unchecked") // A hashed filter is asked by hash, whatever its type of key.
     Filter<byte[]> encoded = (Filter<byte[]>) filter;
     KeyFormat format = options.storedFormat(filter.keys().id());
-    try (Selection selection = selection(!invert, out)) {
+    try (RowRouter selection = selection(!invert, out)) {
       input().check(format, encoded, exact, selection);
       selected = selection.selected();
     }
@@ -100,15 +100,15 @@ public final class Reading {
   }
 
   public String dedupe() throws IOException {
-    KeyFormat format = options.newFormat(Use.DEDUPE);
+    KeyFormat format = options.newFormat(ReadPurpose.DEDUPE);
     BloomFilter<byte[]> seen = BloomFilter.create(format.keys(), 100_000, 1e-9);
-    input().read(format, Use.DEDUPE, batch -> batch.write(batch.addTo(seen), true, out));
+    input().read(format, ReadPurpose.DEDUPE, batch -> batch.write(batch.addTo(seen), true, out));
     return out.toString(UTF_8);
   }
 
-  static Selection selection(boolean wanted, OutputStream out) {
+  static RowRouter selection(boolean wanted, OutputStream out) {
     Output stdout = new Output(Channels.newChannel(out), null);
-    return new Selection(wanted, new Selection.Targets(stdout, null, null, false));
+    return new RowRouter(wanted, new RowRouter.Targets(stdout, null, null, false));
   }
 
   /** Returns the bytes that are the characters of a string. */

@@ -8,7 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.params.provider.EnumSource.Mode.EXCLUDE;
 
 import dev.bloomery.bloom.BloomFilter;
-import dev.bloomery.cli.input.pipeline.Use;
+import dev.bloomery.cli.input.pipeline.ReadPurpose;
 import dev.bloomery.cli.input.source.Compression;
 import dev.bloomery.cli.keys.KeyFormat;
 import java.io.ByteArrayInputStream;
@@ -61,8 +61,8 @@ class SlowPipeTest {
                 reading
                     .input()
                     .read(
-                        reading.options.newFormat(Use.CHECK),
-                        Use.CHECK,
+                        reading.options.newFormat(ReadPurpose.CHECK),
+                        ReadPurpose.CHECK,
                         batch -> {},
                         () -> {
                           if (!seenAtEachWait.isEmpty()) {
@@ -113,7 +113,7 @@ class SlowPipeTest {
   }
 
   private void copy(Reading reading) throws IOException {
-    KeyFormat format = reading.options.newFormat(Use.CHECK);
+    KeyFormat format = reading.options.newFormat(ReadPurpose.CHECK);
     BloomFilter<byte[]> empty = BloomFilter.create(format.keys(), 1, 0.01);
     reading.input().check(format, empty, reading.exact, Reading.selection(false, seen));
   }

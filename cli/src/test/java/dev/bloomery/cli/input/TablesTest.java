@@ -10,7 +10,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.bloomery.Keys;
 import dev.bloomery.bloom.BloomFilter;
-import dev.bloomery.cli.input.pipeline.Use;
+import dev.bloomery.cli.input.pipeline.ReadPurpose;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -195,7 +195,9 @@ class TablesTest {
       reading
           .input()
           .read(
-              reading.options.newFormat(Use.COUNT), Use.COUNT, batch -> keys.addAll(batch.keys()));
+              reading.options.newFormat(ReadPurpose.COUNT),
+              ReadPurpose.COUNT,
+              batch -> keys.addAll(batch.keys()));
       assertThat(keys).hasSize(first.equals("ann") ? 2 : 1);
     }
   }

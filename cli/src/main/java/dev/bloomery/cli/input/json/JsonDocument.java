@@ -11,8 +11,8 @@ import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import dev.bloomery.cli.input.pipeline.BadRecordException;
 import dev.bloomery.cli.input.pipeline.BatchBuilder;
 import dev.bloomery.cli.input.pipeline.ByteSearch;
-import dev.bloomery.cli.input.pipeline.Flaw;
 import dev.bloomery.cli.input.pipeline.Pipeline;
+import dev.bloomery.cli.input.pipeline.RowProblem;
 import dev.bloomery.cli.input.pipeline.Syntax;
 import dev.bloomery.cli.input.source.Source;
 import java.io.IOException;
@@ -88,7 +88,7 @@ record JsonDocument(FieldPath field, long firstLine) implements Syntax {
       long start = line();
       if (!value(path)) {
         moveTo(start);
-        rows.note(Flaw.MISSING, field::describeMiss);
+        rows.note(RowProblem.MISSING, field::describeMiss);
       }
     }
 

@@ -4,7 +4,7 @@ import dev.bloomery.cli.input.lines.LineScanner;
 import dev.bloomery.cli.input.pipeline.BadRecordException;
 import dev.bloomery.cli.input.pipeline.BatchBuilder;
 import dev.bloomery.cli.input.pipeline.ByteSearch;
-import dev.bloomery.cli.input.pipeline.Flaw;
+import dev.bloomery.cli.input.pipeline.RowProblem;
 import java.util.HexFormat;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -104,7 +104,7 @@ final class JsonLineParser implements LineScanner.Taker {
     if (after != end) {
       throw expected(after, "the end of the line");
     } else if (values == 0 && !emptyArray) {
-      builder.note(Flaw.MISSING, fields[field]::describeMiss);
+      builder.note(RowProblem.MISSING, fields[field]::describeMiss);
     } else if (values > 1 && fields.length > 1) {
       builder.refuse("a key of several fields takes one value from each, and an array has more");
       return false;

@@ -4,8 +4,8 @@ import dev.bloomery.cli.input.pipeline.ByteSearch;
 import dev.bloomery.cli.input.pipeline.Chunker;
 import dev.bloomery.cli.input.pipeline.Framing;
 import dev.bloomery.cli.input.pipeline.Pipeline;
+import dev.bloomery.cli.input.pipeline.ReadPurpose;
 import dev.bloomery.cli.input.pipeline.Syntax;
-import dev.bloomery.cli.input.pipeline.Use;
 import dev.bloomery.cli.input.source.Lookahead;
 import dev.bloomery.cli.input.source.Source;
 import dev.bloomery.cli.input.source.Sources;
@@ -36,7 +36,8 @@ public record LineSyntax(boolean nul, Consumer<String> warnings) implements Synt
   public void read(Source source, Pipeline pipeline) throws IOException {
     byte end = lineEnd(source.text(), nul);
     Framing framing = new Framing(end, false, Lookahead.LONGEST_LINE);
-    ListReader list = pipeline.use() == Use.LIST ? openList(source, pipeline.format()) : null;
+    ListReader list =
+        pipeline.use() == ReadPurpose.LIST ? openList(source, pipeline.format()) : null;
     if (list == null) {
       LineScanner.Taker whole =
           (text, from, valueEnd, to, rows) -> rows.wholeLine(text, from, valueEnd, to);

@@ -7,9 +7,9 @@ import dev.bloomery.cli.input.pipeline.BadRecordException;
 import dev.bloomery.cli.input.pipeline.BatchBuilder;
 import dev.bloomery.cli.input.pipeline.ByteSearch;
 import dev.bloomery.cli.input.pipeline.Chunker;
-import dev.bloomery.cli.input.pipeline.Flaw;
 import dev.bloomery.cli.input.pipeline.Framing;
 import dev.bloomery.cli.input.pipeline.Pipeline;
+import dev.bloomery.cli.input.pipeline.RowProblem;
 import dev.bloomery.cli.input.pipeline.Syntax;
 import dev.bloomery.cli.input.source.Lookahead;
 import dev.bloomery.cli.input.source.Source;
@@ -52,7 +52,7 @@ public record RegexSyntax(Pattern pattern, boolean nul) implements Syntax {
       String decoded = isAscii() ? "" : new String(line, from, length, UTF_8);
       boolean inPlace = decoded.isEmpty() || decoded.indexOf('\uFFFD') >= 0;
       if (!find(inPlace ? this : decoded)) {
-        rows.note(Flaw.MISSING, () -> "--match finds nothing");
+        rows.note(RowProblem.MISSING, () -> "--match finds nothing");
       } else if (inPlace) {
         rows.value(0, line, from + matcher.start(group), from + matcher.end(group));
       } else {

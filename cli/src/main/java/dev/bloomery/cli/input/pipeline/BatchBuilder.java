@@ -14,18 +14,18 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Builds one batch: parses the keys of its rows as a {@link Use} requires, and notes their flaws.
- * It shares no state, so builders run in parallel and a batch can be thrown away.
+ * Builds one batch: parses the keys of its rows as a {@link ReadPurpose} requires, and notes their
+ * flaws. It shares no state, so builders run in parallel and a batch can be thrown away.
  */
 public final class BatchBuilder {
   /** The rows of this batch that have one flaw. */
   static final class Note {
-    final Flaw flaw;
+    final RowProblem flaw;
     final long firstLine;
     final String firstProblem;
     long rows = 1;
 
-    Note(Flaw flaw, long firstLine, String firstProblem) {
+    Note(RowProblem flaw, long firstLine, String firstProblem) {
       this.flaw = flaw;
       this.firstLine = firstLine;
       this.firstProblem = firstProblem;
@@ -33,7 +33,7 @@ public final class BatchBuilder {
   }
 
   private final KeySchema schema;
-  private final Use use;
+  private final ReadPurpose use;
   private final boolean skipInvalid;
   private final boolean verbatim;
   private final KeyType[] types;
@@ -48,7 +48,7 @@ public final class BatchBuilder {
   private boolean wantsBlank;
   private boolean hasBlank;
 
-  BatchBuilder(KeyFormat format, Use use, boolean skipInvalid) {
+  BatchBuilder(KeyFormat format, ReadPurpose use, boolean skipInvalid) {
     this.schema = format.schema();
     this.use = use;
     this.skipInvalid = skipInvalid;
@@ -74,7 +74,7 @@ public final class BatchBuilder {
 
   /** Takes a line that is its own value, which ends at {@code valueEnd}, before the line end. */
   public void wholeLine(byte[] text, int from, int valueEnd, int to) throws BadRecordException {
-    if (!(verbatim && use == Use.DEDUPE) && ByteSearch.isBlank(text, from, valueEnd)) {
+    if (!(verbatim && use == ReadPurpose.DEDUPE) && ByteSearch.isBlank(text, from, valueEnd)) {
       blank(from, to);
     } else {
       value(0, text, from, valueEnd);
@@ -112,7 +112,7 @@ public final class BatchBuilder {
       }
     } else if (blocklist == null) {
       types[field].parse(bytes, from, to, keys);
-    } else if (use == Use.LIST) {
+    } else if (use == ReadPurpose.LIST) {
       blocklist.entries(new String(bytes, from, to - from, UTF_8)).forEach(keys::append);
     } else {
       blocklist.anyProbe(bytes, from, to - from, gatherProbes);
@@ -122,7 +122,7 @@ public final class BatchBuilder {
   /** Only a check goes on past the first probe, which is the entry that lists the value alone. */
   private boolean gatherProbe(byte[] bytes, int offset, int length) {
     keys.append(bytes, offset, offset + length);
-    return use != Use.CHECK;
+    return use != ReadPurpose.CHECK;
   }
 
   /** Takes a line of a published blocklist, whose meaning may depend on the lines before it. */
@@ -138,10 +138,10 @@ public final class BatchBuilder {
 
   private void invalid(IllegalArgumentException refusal) throws BadRecordException {
     String problem = String.valueOf(refusal.getMessage());
-    if (use == Use.LIST) {
+    if (use == ReadPurpose.LIST) {
       refuse(problem);
     } else {
-      note(Flaw.INVALID, () -> problem);
+      note(RowProblem.INVALID, () -> problem);
     }
   }
 
@@ -175,11 +175,11 @@ public final class BatchBuilder {
     if (!skipInvalid) {
       throw new BadRecordException(problem + "; --skip-invalid goes on past such lines");
     }
-    note(Flaw.INVALID, () -> problem);
+    note(RowProblem.INVALID, () -> problem);
   }
 
   /** Notes a flaw of the next row. */
-  public void note(Flaw flaw, Supplier<String> problem) {
+  public void note(RowProblem flaw, Supplier<String> problem) {
     for (int i = 0; i < notes.size(); i++) {
       if (notes.get(i).flaw == flaw) {
         notes.get(i).rows++;

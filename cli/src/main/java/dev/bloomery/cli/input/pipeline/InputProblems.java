@@ -12,8 +12,8 @@ import java.util.function.Consumer;
 
 /** Collects the problems in all of a command's input, and reports them at the end. */
 public final class InputProblems {
-  private final Use use;
-  private final Map<Flaw, ProblemCount> flaws = new HashMap<>();
+  private final ReadPurpose use;
+  private final Map<RowProblem, ProblemCount> flaws = new HashMap<>();
   private final ProblemCount doubtfulHeaders = new ProblemCount();
   private final ProblemCount headersAsData = new ProblemCount();
   private List<String> lastDoubtful = List.of();
@@ -23,9 +23,9 @@ public final class InputProblems {
   private long keysBeforeFile;
   private long keylessBeforeFile;
 
-  InputProblems(Use use) {
+  InputProblems(ReadPurpose use) {
     this.use = use;
-    for (Flaw flaw : Flaw.values()) {
+    for (RowProblem flaw : RowProblem.values()) {
       flaws.put(flaw, new ProblemCount());
     }
   }
@@ -62,7 +62,7 @@ public final class InputProblems {
 
   /** Notes a list without keys, unless it is an empty pipe or /dev/null, which are meant so. */
   public void endFile(Origin origin) {
-    if (use == Use.LIST
+    if (use == ReadPurpose.LIST
         && keys == keysBeforeFile
         && (keyless() > keylessBeforeFile || Sources.isFile(origin.input()))) {
       keylessFiles.count(origin::name);
@@ -73,13 +73,13 @@ public final class InputProblems {
 
   /** Refuses input that was surely not what the user meant, and warns of the rest. */
   public void report(Consumer<String> warnings) throws InputException {
-    ProblemCount invalid = of(Flaw.INVALID);
-    ProblemCount missing = of(Flaw.MISSING);
+    ProblemCount invalid = of(RowProblem.INVALID);
+    ProblemCount missing = of(RowProblem.MISSING);
     if (keys == 0 && missing.total() > 0 && invalid.total() == 0) {
       throw new InputException(missing.first(), "no other record has a key either");
-    } else if (keys == 0 && use == Use.LIST && keyless() > 0) {
+    } else if (keys == 0 && use == ReadPurpose.LIST && keyless() > 0) {
       // This is what the error page of a failed download looks like.
-      ProblemCount flawed = invalid.total() > 0 ? invalid : of(Flaw.EMPTY);
+      ProblemCount flawed = invalid.total() > 0 ? invalid : of(RowProblem.EMPTY);
       throw new InputException(
           flawed.total() > 0 ? flawed.first() : ListReader.warning(unappliedRules),
           "no entry of the list is a valid key, so nothing was changed");
@@ -98,8 +98,8 @@ public final class InputProblems {
           case CHECK, COUNT -> "%s record%s without a key did not match";
           case DEDUPE -> "kept %s record%s without a key";
         });
-    of(Flaw.UNEVEN).report(warnings, "the cells of %s row%s may have shifted");
-    of(Flaw.HASH_SIGN)
+    of(RowProblem.UNEVEN).report(warnings, "the cells of %s row%s may have shifted");
+    of(RowProblem.HASH_SIGN)
         .report(
             warnings, "took %s row%s with a leading # for data; give --comments or --no-comments");
     doubtfulHeaders.report(
@@ -113,13 +113,13 @@ public final class InputProblems {
   }
 
   private long keyless() {
-    return of(Flaw.INVALID).total()
-        + of(Flaw.MISSING).total()
-        + of(Flaw.EMPTY).total()
+    return of(RowProblem.INVALID).total()
+        + of(RowProblem.MISSING).total()
+        + of(RowProblem.EMPTY).total()
         + unappliedRules;
   }
 
-  private ProblemCount of(Flaw flaw) {
+  private ProblemCount of(RowProblem flaw) {
     return Objects.requireNonNull(flaws.get(flaw));
   }
 }

@@ -68,7 +68,7 @@ final class OrderedWorkers<T> {
     if (takePart(PIECES_ALONE)) {
       for (int i = 1; i < THREADS; i++) {
         Thread helper =
-            Background.named("bloomery-input").newThread(() -> takePart(Long.MAX_VALUE));
+            DaemonTasks.named("bloomery-input").newThread(() -> takePart(Long.MAX_VALUE));
         helper.start();
         helpers.add(helper);
       }
@@ -79,7 +79,7 @@ final class OrderedWorkers<T> {
         helper.join();
       }
     } catch (InterruptedException e) {
-      fail(Background.interrupted());
+      fail(DaemonTasks.interrupted());
     }
     awaitDelivery();
   }
@@ -88,7 +88,7 @@ final class OrderedWorkers<T> {
   synchronized void awaitDelivery() throws IOException {
     awaitQueue(0);
     if (failure != null) {
-      throw Background.unwrap(new ExecutionException(failure));
+      throw DaemonTasks.unwrap(new ExecutionException(failure));
     }
   }
 
@@ -161,7 +161,7 @@ final class OrderedWorkers<T> {
         wait();
       }
     } catch (InterruptedException e) {
-      fail(Background.interrupted());
+      fail(DaemonTasks.interrupted());
     }
   }
 

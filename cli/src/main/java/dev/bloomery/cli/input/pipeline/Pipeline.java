@@ -20,7 +20,7 @@ public final class Pipeline implements Flushable {
   public static final Origin ARGUMENTS = new Origin("-k", "-k", UTF_8, List.of(), false);
 
   private final KeyFormat format;
-  private final Use use;
+  private final ReadPurpose use;
   private final boolean skipInvalid;
   private final Batch.Consumer consumer;
   private final Flushable output;
@@ -36,7 +36,11 @@ public final class Pipeline implements Flushable {
   private volatile @Nullable Keys<?> hashing;
 
   public Pipeline(
-      KeyFormat format, Use use, boolean skipInvalid, Batch.Consumer consumer, Flushable output) {
+      KeyFormat format,
+      ReadPurpose use,
+      boolean skipInvalid,
+      Batch.Consumer consumer,
+      Flushable output) {
     this.format = format;
     this.use = use;
     this.skipInvalid = skipInvalid;
@@ -44,14 +48,14 @@ public final class Pipeline implements Flushable {
     this.output = output;
     this.problems = new InputProblems(use);
     this.direct = newBuilder();
-    this.wantsBlank = use == Use.DEDUPE;
+    this.wantsBlank = use == ReadPurpose.DEDUPE;
   }
 
   public KeyFormat format() {
     return format;
   }
 
-  public Use use() {
+  public ReadPurpose use() {
     return use;
   }
 

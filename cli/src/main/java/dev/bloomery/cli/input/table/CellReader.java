@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.bloomery.cli.input.pipeline.BadRecordException;
 import dev.bloomery.cli.input.pipeline.BatchBuilder;
 import dev.bloomery.cli.input.pipeline.ByteSearch;
-import dev.bloomery.cli.input.pipeline.Flaw;
+import dev.bloomery.cli.input.pipeline.RowProblem;
 import java.util.Arrays;
 
 /**
@@ -124,7 +124,7 @@ public final class CellReader {
   public void give(byte[] text, int[] columns, BatchBuilder rows) throws BadRecordException {
     for (int column : columns) {
       if (ByteSearch.isBlank(text, starts[column], ends[column])) {
-        rows.note(Flaw.EMPTY, () -> "the key's cell is empty");
+        rows.note(RowProblem.EMPTY, () -> "the key's cell is empty");
         return;
       }
     }

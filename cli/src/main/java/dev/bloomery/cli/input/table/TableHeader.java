@@ -6,7 +6,7 @@ import dev.bloomery.cli.input.pipeline.BadRecordException;
 import dev.bloomery.cli.input.pipeline.Batch;
 import dev.bloomery.cli.input.pipeline.BatchBuilder;
 import dev.bloomery.cli.input.pipeline.Pipeline;
-import dev.bloomery.cli.input.pipeline.Use;
+import dev.bloomery.cli.input.pipeline.ReadPurpose;
 import dev.bloomery.cli.input.source.Source;
 import dev.bloomery.cli.input.table.TableLayout.Comments;
 import dev.bloomery.cli.input.table.TableSample.Row;
@@ -58,7 +58,7 @@ final class TableHeader {
           case DEDUPE -> usual || !layout.doubtful() || pipeline.problems().repeats(row.cells());
         };
     send(header);
-    if (pipeline.use() == Use.LIST) {
+    if (pipeline.use() == ReadPurpose.LIST) {
       // In a blocklist, a bare word would cover a top-level domain.
       boolean tooBroad = pipeline.format().probes() > 1 && !keyCell.matches(".*[.:].*");
       // A heading too many is one false positive, where an entry too few is a false negative.
@@ -70,7 +70,7 @@ final class TableHeader {
     } else if (layout.doubtful()) {
       pipeline.problems().doubtfulHeader(source.origin().place(row.line()));
     }
-    if (header && pipeline.use() == Use.DEDUPE) {
+    if (header && pipeline.use() == ReadPurpose.DEDUPE) {
       sendUnseen(keys);
     }
     return header;
@@ -85,7 +85,7 @@ final class TableHeader {
     }
     if (header) {
       bytes.write(source.text().bytes(), source.text().start(), row.end() - row.start());
-    } else if (pipeline.use() == Use.COUNT) {
+    } else if (pipeline.use() == ReadPurpose.COUNT) {
       return;
     }
     // In what may be data, letter case tells two rows apart.
@@ -125,7 +125,7 @@ final class TableHeader {
   private void sendUnseen(List<byte[]> keys) throws IOException {
     Batch batch = batchOf(keys);
     batch.addRow(0, 0, 0);
-    if (pipeline.use() == Use.LIST) {
+    if (pipeline.use() == ReadPurpose.LIST) {
       // This tells an exact check that the filter need not have them.
       batch.setHeader(new byte[0], true);
     }

@@ -2,9 +2,9 @@ package dev.bloomery.cli.input.table;
 
 import dev.bloomery.cli.input.pipeline.BadRecordException;
 import dev.bloomery.cli.input.pipeline.BatchBuilder;
-import dev.bloomery.cli.input.pipeline.Flaw;
 import dev.bloomery.cli.input.pipeline.Framing;
 import dev.bloomery.cli.input.pipeline.RecordScanner;
+import dev.bloomery.cli.input.pipeline.RowProblem;
 import java.util.Arrays;
 
 /** Takes the rows below a table's header. Each is a slice, so it goes out exactly as it came in. */
@@ -91,10 +91,10 @@ final class TableScanner implements RecordScanner {
               + "; quote cells that hold the delimiter");
     } else {
       if (width != usualWidth && isUneven(width)) {
-        rows.note(Flaw.UNEVEN, () -> compare(width));
+        rows.note(RowProblem.UNEVEN, () -> compare(width));
       }
       if (text[from] == '#' && comments == TableLayout.Comments.LIKELY) {
-        rows.note(Flaw.HASH_SIGN, () -> "there are comments above the table");
+        rows.note(RowProblem.HASH_SIGN, () -> "there are comments above the table");
       }
       cells.give(text, columns, rows);
     }

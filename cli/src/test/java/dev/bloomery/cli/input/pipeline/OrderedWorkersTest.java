@@ -77,6 +77,6 @@ class OrderedWorkersTest {
   }
 
   private static void read(Reading reading, Batch.Consumer consumer) throws IOException {
-    reading.input().read(reading.options.newFormat(Use.LIST), Use.LIST, consumer);
+    reading.input().read(reading.options.newFormat(ReadPurpose.LIST), ReadPurpose.LIST, consumer);
   }
 }

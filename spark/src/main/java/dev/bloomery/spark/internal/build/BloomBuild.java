@@ -20,22 +20,22 @@ final class BloomBuild {
   /** A filter up to this size is too small to be worth sharing out. */
   private static final int SMALL_BYTES = 1 << 20;
 
-  private static final int PILES_PER_CORE = 8;
+  private static final int BUCKETS_PER_CORE = 8;
 
   private BloomBuild() {}
 
-  static Build run(Input input, BloomPlan plan, Metadata metadata) {
-    if (plan.bytes() / plan.segments() > Pieces.FETCH_BYTES) {
+  static Build run(BuildInput input, BloomPlan plan, Metadata metadata) {
+    if (plan.bytes() / plan.segments() > RemoteWords.FETCH_BYTES) {
       throw new IllegalArgumentException(
           "a plan with no segments can have up to %d bytes on Spark, got %d; use BloomPlan.classic"
-              .formatted(Pieces.FETCH_BYTES, plan.bytes()));
+              .formatted(RemoteWords.FETCH_BYTES, plan.bytes()));
     }
     if (mergesCopies(plan, input.tasks())) {
       LongBuffer words = mergeCopies(input, plan);
       WordSource source = (from, target) -> target.put(words.slice((int) from, target.remaining()));
       return built(input, plan, metadata, source, countBits(words), () -> {});
     }
-    Pieces pieces = fillSegments(input, plan);
+    RemoteWords pieces = fillSegments(input, plan);
     long setBits = pieces.summaries().stream().mapToLong(summary -> summary[0]).sum();
     return built(input, plan, metadata, pieces, setBits, pieces::close);
   }
@@ -43,12 +43,12 @@ final class BloomBuild {
   /** Returns whether a copy from each task is little to hold, and less to send than the hashes. */
   static boolean mergesCopies(BloomPlan plan, int tasks) {
     return plan.bytes() <= SMALL_BYTES
-        || (plan.bytes() <= Pieces.FETCH_BYTES
+        || (plan.bytes() <= RemoteWords.FETCH_BYTES
             && plan.bytes() * tasks <= plan.capacity() * Long.BYTES);
   }
 
   private static Build built(
-      Input input,
+      BuildInput input,
       BloomPlan plan,
       Metadata metadata,
       WordSource words,
@@ -58,7 +58,7 @@ final class BloomBuild {
     return new Build(new BuiltBloom(input.keys(), plan, metadata, stats, words), stats, release);
   }
 
-  private static LongBuffer mergeCopies(Input input, BloomPlan plan) {
+  private static LongBuffer mergeCopies(BuildInput input, BloomPlan plan) {
     long[] numbers = plan.shape();
     byte[] merged =
         input.merge(
@@ -68,7 +68,7 @@ final class BloomBuild {
               while (hashes.advance()) {
                 all.addEach(hashes.batch, hashes.count);
               }
-              return List.of(Pieces.toBytes(all.words())).iterator();
+              return List.of(RemoteWords.toBytes(all.words())).iterator();
             },
             (one, other) -> {
               for (int i = 0; i < one.length; i++) {
@@ -76,26 +76,26 @@ final class BloomBuild {
               }
               return one;
             });
-    return Pieces.toWords(merged.length == 0 ? new byte[(int) plan.bytes()] : merged);
+    return RemoteWords.toWords(merged.length == 0 ? new byte[(int) plan.bytes()] : merged);
   }
 
-  private static Pieces fillSegments(Input input, BloomPlan plan) {
+  private static RemoteWords fillSegments(BuildInput input, BloomPlan plan) {
     long[] numbers = plan.shape();
     int segments = plan.segments();
-    int fitting = (int) (Pieces.FETCH_BYTES / (plan.bytes() / segments));
-    int each = Math.min(fitting, Math.max(1, segments / (PILES_PER_CORE * input.cores())));
-    int piles = (segments + each - 1) / each;
-    Shuffle shuffle =
-        new Shuffle(input, piles, hash -> (int) Probing.segment(hash, segments) / each);
-    return new Pieces(
+    int fitting = (int) (RemoteWords.FETCH_BYTES / (plan.bytes() / segments));
+    int each = Math.min(fitting, Math.max(1, segments / (BUCKETS_PER_CORE * input.cores())));
+    int buckets = (segments + each - 1) / each;
+    HashShuffle shuffle =
+        new HashShuffle(input, buckets, hash -> (int) Probing.segment(hash, segments) / each);
+    return new RemoteWords(
         shuffle.each(
-            (number, pile) -> {
+            (number, bucket) -> {
               int from = number * each;
               Segments own =
                   new Segments(Shape.of(numbers, 0), from, Math.min(segments, from + each));
-              pile.forEach(own::addEach);
+              bucket.forEach(own::addEach);
               long[] summary = {countBits(own.words())};
-              return List.of(new Tuple2<>(summary, Pieces.toBytes(own.words())));
+              return List.of(new Tuple2<>(summary, RemoteWords.toBytes(own.words())));
             }));
   }
 

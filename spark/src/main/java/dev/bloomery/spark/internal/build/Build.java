@@ -26,14 +26,14 @@ public record Build(StorableFilter filter, FilterStats stats, Runnable release)
   }
 
   /** Builds a filter to a plan. */
-  public static Build of(Input input, FilterPlan plan, Metadata metadata) {
+  public static Build of(BuildInput input, FilterPlan plan, Metadata metadata) {
     return plan.can(Ability.SPILL)
         ? PartsBuild.run(input, plan.variant(), plan.rate(), metadata)
         : BloomBuild.run(input, plan.bloomPlan().orElseThrow(), metadata);
   }
 
   /** Builds a filter that is sized to its keys. */
-  public static Build of(Input input, FilterVariant variant, double rate, Metadata metadata) {
+  public static Build of(BuildInput input, FilterVariant variant, double rate, Metadata metadata) {
     return variant.can(Ability.SPILL)
         ? PartsBuild.run(input, variant, rate, metadata)
         : of(input, FilterPlan.of(variant, input.estimateCapacity(), rate), metadata);

@@ -5,16 +5,16 @@ import dev.bloomery.internal.parts.HashSource;
 import java.util.Arrays;
 
 /**
- * A pile on the heap, to be read many times. Its size follows the distinct hashes, not the rows.
+ * A bucket on the heap, to be read many times. Its size follows the distinct hashes, not the rows.
  */
 final class HeldHashes implements HashSource {
   private long[] hashes;
   private int count;
 
-  /** Reads a pile, which is sorted only if it has more than the expected hashes. */
-  HeldHashes(Shuffle.Pile pile, int expected) {
-    hashes = new long[expected + expected / 4 + Shuffle.LONGEST_RUN];
-    pile.forEach(this::take);
+  /** Reads a bucket, which is sorted only if it has more than the expected hashes. */
+  HeldHashes(HashShuffle.Bucket bucket, int expected) {
+    hashes = new long[expected + expected / 4 + HashShuffle.LONGEST_RUN];
+    bucket.forEach(this::take);
   }
 
   @Override

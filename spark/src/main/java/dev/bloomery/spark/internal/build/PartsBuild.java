@@ -20,47 +20,47 @@ import java.util.List;
 import scala.Tuple2;
 
 /**
- * Builds a {@link PartedKind}. A pile is a range of hashes that is wider than a part, so its task
- * holds whole parts. The piles are read twice: to count the keys, and then to solve the parts.
+ * Builds a {@link PartedKind}. A bucket is a range of hashes that is wider than a part, so its task
+ * holds whole parts. The buckets are read twice: to count the keys, and then to solve the parts.
  */
 final class PartsBuild {
-  /** Far enough over a part that chance takes no pile under one. */
-  private static final double FEWEST_IN_PILE = 1.1 * Part.MAX_KEYS;
+  /** Far enough over a part that chance takes no bucket under one. */
+  private static final double FEWEST_IN_BUCKET = 1.1 * Part.MAX_KEYS;
 
   private PartsBuild() {}
 
-  static Build run(Input input, FilterVariant variant, double rate, Metadata metadata) {
+  static Build run(BuildInput input, FilterVariant variant, double rate, Metadata metadata) {
     double estimate = input.estimateKeys();
-    int depth = Math.max(0, Math.getExponent(estimate / FEWEST_IN_PILE));
+    int depth = Math.max(0, Math.getExponent(estimate / FEWEST_IN_BUCKET));
     while (true) {
-      Shuffle shuffle = shuffle(input, depth);
+      HashShuffle shuffle = shuffle(input, depth);
       int expected = Math.toIntExact((long) estimate >> depth);
       List<Part> parts = count(shuffle, depth, expected);
       int widest = parts.stream().mapToInt(part -> part.range().depth()).min().orElseThrow();
       if (widest >= depth) {
         long keys = parts.stream().mapToLong(Part::keys).sum();
-        Pieces pieces = solve(shuffle, depth, expected, parts, variant.name(), keys, rate);
+        RemoteWords pieces = solve(shuffle, depth, expected, parts, variant.name(), keys, rate);
         return built(
             variant, new Spec<>(variant.kind(), input.keys(), keys, rate, metadata), pieces);
       }
-      // The hashes are so uneven that a part spans piles.
+      // The hashes are so uneven that a part spans buckets.
       depth = widest;
     }
   }
 
-  private static Shuffle shuffle(Input input, int depth) {
-    return new Shuffle(input, 1 << depth, hash -> pileOf(hash, depth));
+  private static HashShuffle shuffle(BuildInput input, int depth) {
+    return new HashShuffle(input, 1 << depth, hash -> bucketOf(hash, depth));
   }
 
-  private static int pileOf(long hash, int depth) {
+  private static int bucketOf(long hash, int depth) {
     return (int) (hash >>> 1 >>> (Long.SIZE - 1 - depth));
   }
 
   /** Parts come back as bare numbers, since Kryo cannot read a record. */
-  private static List<Part> count(Shuffle shuffle, int depth, int expected) {
-    Shuffle.Task<long[]> census =
-        (number, pile) -> {
-          HashSource held = new HeldHashes(pile, expected);
+  private static List<Part> count(HashShuffle shuffle, int depth, int expected) {
+    HashShuffle.Task<long[]> census =
+        (number, bucket) -> {
+          HashSource held = new HeldHashes(bucket, expected);
           return Census.count(HashRange.numbered(number, depth), held, new DistinctHashes())
               .stream()
               .map(part -> new long[] {part.range().first(), part.range().depth(), part.keys()})
@@ -72,8 +72,8 @@ final class PartsBuild {
             .toList());
   }
 
-  private static Pieces solve(
-      Shuffle shuffle,
+  private static RemoteWords solve(
+      HashShuffle shuffle,
       int depth,
       int expected,
       List<Part> parts,
@@ -82,14 +82,14 @@ final class PartsBuild {
       double rate) {
     long[] firsts = parts.stream().mapToLong(part -> part.range().first()).toArray();
     int[] depths = parts.stream().mapToInt(part -> part.range().depth()).toArray();
-    return new Pieces(
+    return new RemoteWords(
         shuffle.each(
-            (number, pile) -> {
-              HashSource held = new HeldHashes(pile, expected);
+            (number, bucket) -> {
+              HashSource held = new HeldHashes(bucket, expected);
               PartedKind.Solver solver = kindOf(FilterVariant.named(variant)).solver(keys, rate);
               List<Tuple2<long[], byte[]>> pieces = new ArrayList<>();
               for (int i = 0; i < firsts.length; i++) {
-                if (pileOf(firsts[i], depth) == number) {
+                if (bucketOf(firsts[i], depth) == number) {
                   pieces.add(solve(solver, new HashRange(firsts[i], depths[i]), held));
                 }
               }
@@ -100,10 +100,10 @@ final class PartsBuild {
   private static Tuple2<long[], byte[]> solve(
       PartedKind.Solver solver, HashRange range, HashSource source) throws IOException {
     BuiltPart part = solver.build(range, source);
-    return new Tuple2<>(part.outline(), Pieces.toBytes(LongBuffer.wrap(part.words())));
+    return new Tuple2<>(part.outline(), RemoteWords.toBytes(LongBuffer.wrap(part.words())));
   }
 
-  private static Build built(FilterVariant variant, Spec<?> spec, Pieces pieces) {
+  private static Build built(FilterVariant variant, Spec<?> spec, RemoteWords pieces) {
     PartedKind kind = kindOf(variant);
     long keys = spec.capacity();
     double rate = FilterPlan.of(variant, Math.max(1, keys), spec.rate()).rateAt(keys);

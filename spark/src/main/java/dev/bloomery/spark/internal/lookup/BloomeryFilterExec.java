@@ -19,8 +19,9 @@ import scala.collection.IndexedSeq;
 import scala.collection.immutable.Seq;
 
 /**
- * Keeps the rows that pass one lookup of one column, or its negation, and asks in {@link Batches}.
- * The methods that name a {@code Seq} exist for both versions of Spark: see {@link Seqs}.
+ * Keeps the rows that pass one lookup of one column, or its negation, and asks in {@link
+ * BatchedLookup}. The methods that name a {@code Seq} exist for both versions of Spark: see {@link
+ * ScalaSeqs}.
  */
 @SuppressWarnings("unchecked") // Scala's erased methods.
 public final class BloomeryFilterExec extends SparkPlan {
@@ -35,7 +36,8 @@ public final class BloomeryFilterExec extends SparkPlan {
 
   @Override
   public RDD<InternalRow> doExecute() {
-    FilterCall call = (FilterCall) (condition instanceof Not not ? not.child() : condition);
+    LookupExpression call =
+        (LookupExpression) (condition instanceof Not not ? not.child() : condition);
     boolean wanted = !(condition instanceof Not);
     FilterFile file = call.file;
     RowKeys keys = call.rowKeys();
@@ -45,18 +47,19 @@ public final class BloomeryFilterExec extends SparkPlan {
         .execute()
         .toJavaRDD()
         .<InternalRow>mapPartitions(
-            rows -> new Batches(rows, schema, column, new Lookup(file, keys), wanted), true)
+            rows -> new BatchedLookup(rows, schema, column, new TaskLookup(file, keys), wanted),
+            true)
         .rdd();
   }
 
   @Override
   public Seq<Attribute> output() {
-    return Seqs.from(child, "output");
+    return ScalaSeqs.from(child, "output");
   }
 
   @Override
   public Seq<SortOrder> outputOrdering() {
-    return Seqs.from(child, "outputOrdering");
+    return ScalaSeqs.from(child, "outputOrdering");
   }
 
   @Override
@@ -66,7 +69,7 @@ public final class BloomeryFilterExec extends SparkPlan {
 
   @Override
   public Seq<SparkPlan> children() {
-    return Seqs.only(child);
+    return ScalaSeqs.only(child);
   }
 
   @Override

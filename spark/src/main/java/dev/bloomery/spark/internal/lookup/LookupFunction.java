@@ -4,7 +4,7 @@ import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 
 /** What a SQL function asks about a filter and a key. Only the first is for users to call. */
-public enum Question {
+public enum LookupFunction {
   /** Whether the filter may hold the key. */
   CONTAINS("bloomery_contains", "contains"),
   /** The same, for rows that come in the order of their segments. */
@@ -16,10 +16,10 @@ public enum Question {
 
   final String function;
 
-  /** The method of {@link Lookup} that answers it. */
+  /** The method of {@link TaskLookup} that answers it. */
   final String method;
 
-  Question(String function, String method) {
+  LookupFunction(String function, String method) {
     this.function = function;
     this.method = method;
   }

@@ -10,8 +10,8 @@ import scala.collection.immutable.Nil$;
  * since the compiler adds the other method.
  */
 @SuppressWarnings("unchecked") // Scala's erased methods.
-final class Seqs {
-  private Seqs() {}
+final class ScalaSeqs {
+  private ScalaSeqs() {}
 
   static <T> List<T> only(T element) {
     return new $colon$colon<>(element, (List<T>) (Object) Nil$.MODULE$);

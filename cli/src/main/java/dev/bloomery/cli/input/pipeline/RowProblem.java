@@ -1,7 +1,7 @@
 package dev.bloomery.cli.input.pipeline;
 
 /** A problem with a row that does not stop the reading. One warning counts each kind. */
-public enum Flaw {
+public enum RowProblem {
   /** The value is no key, or the row is broken and {@code --skip-invalid} was given. */
   INVALID,
 

@@ -1,7 +1,7 @@
 package dev.bloomery.cli.input.pipeline;
 
 /** What input is read for, which decides the fate of blank rows and of invalid keys. */
-public enum Use {
+public enum ReadPurpose {
   /** Entries to store or remove. Blank rows are skipped, and an invalid entry is an error. */
   LIST,
 

@@ -1,7 +1,7 @@
 package dev.bloomery.cli.output;
 
 import dev.bloomery.cli.input.pipeline.Batch;
-import dev.bloomery.cli.input.pipeline.Destination;
+import dev.bloomery.cli.input.pipeline.RowSink;
 import dev.bloomery.cli.input.source.Compression;
 import dev.bloomery.cli.input.source.Origin;
 import java.io.Closeable;
@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * Sends the selected rows to standard output or to a file for each input, and the others to their
  * file if they have one. No file is touched before there is a row, or its input has ended well.
  */
-public final class Selection implements Destination, Closeable {
+public final class RowRouter implements RowSink, Closeable {
   /**
    * Where rows go.
    *
@@ -43,7 +43,7 @@ public final class Selection implements Destination, Closeable {
   private long selected;
 
   /** Selects the rows that have this answer. */
-  public Selection(boolean wanted, Targets targets) {
+  public RowRouter(boolean wanted, Targets targets) {
     this.wanted = wanted;
     this.targets = targets;
     if (targets.stdout != null && targets.folder == null) {

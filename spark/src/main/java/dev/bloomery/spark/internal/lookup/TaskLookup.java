@@ -17,11 +17,11 @@ import org.apache.spark.unsafe.types.UTF8String;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One task's means to answer a {@link Question}, which generated code calls for each row: first a
- * {@code take}, which returns false for a null key, and then the question's method. A value that is
- * no key is in no filter.
+ * One task's means to answer a {@link LookupFunction}, which generated code calls for each row:
+ * first a {@code take}, which returns false for a null key, and then the question's method. A value
+ * that is no key is in no filter.
  */
-public final class Lookup {
+public final class TaskLookup {
   private final FilterFile file;
   private final KeyReader reader;
   private final @Nullable BlocklistRule blocklist;
@@ -33,7 +33,7 @@ public final class Lookup {
   private boolean valid;
 
   /** Opens nothing yet. */
-  public Lookup(FilterFile file, RowKeys rowKeys) {
+  public TaskLookup(FilterFile file, RowKeys rowKeys) {
     this.file = file;
     this.reader = new KeyReader(rowKeys);
     this.blocklist = rowKeys.blocklist().orElse(null);
@@ -83,28 +83,28 @@ public final class Lookup {
     }
   }
 
-  /** Answers {@link Question#CONTAINS} in one step, if a key is one integer. */
+  /** Answers {@link LookupFunction#CONTAINS} in one step, if a key is one integer. */
   public boolean containsLong(long value) {
     return longs != null ? longs.mightContain(value) : take(value) && contains();
   }
 
-  /** Answers {@link Question#CONTAINS}. */
+  /** Answers {@link LookupFunction#CONTAINS}. */
   public boolean contains() {
     BlocklistRule.ProbeTest test = filter == null ? open() : filter;
     return valid && (blocklist == null ? reader.passes(test) : reader.anyProbe(blocklist, test));
   }
 
-  /** Answers {@link Question#SEGMENT_CONTAINS}. */
+  /** Answers {@link LookupFunction#SEGMENT_CONTAINS}. */
   public boolean segmentContains() {
     return valid && segments().contains(reader.hash());
   }
 
-  /** Answers {@link Question#SEGMENT}. */
+  /** Answers {@link LookupFunction#SEGMENT}. */
   public int segment() {
     return valid ? segments().segmentOf(reader.hash()) : 0;
   }
 
-  /** Answers {@link Question#KEY}, with null for a value that is no key. */
+  /** Answers {@link LookupFunction#KEY}, with null for a value that is no key. */
   public byte @Nullable [] key() {
     return valid ? reader.toArray() : null;
   }

@@ -15,12 +15,12 @@ import org.jspecify.annotations.Nullable;
  * Keeps a command from writing to a file that it reads, under any of its names. Inputs are named as
  * on the command line, where {@code -} is standard input.
  */
-public final class Overlaps {
+public final class OverwriteGuard {
   private final @Nullable Path stdin;
   private final @Nullable Path stdout;
 
   /** Takes paths that lead to the standard streams, if there are any. */
-  public Overlaps(@Nullable Path stdin, @Nullable Path stdout) {
+  public OverwriteGuard(@Nullable Path stdin, @Nullable Path stdout) {
     this.stdin = stdin;
     this.stdout = stdout;
   }

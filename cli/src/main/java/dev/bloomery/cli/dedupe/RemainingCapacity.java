@@ -8,7 +8,7 @@ import dev.bloomery.bloom.BloomView;
  * Tells how many more keys a Bloom filter takes within its rate. No filter counts its keys, so
  * their number is estimated from its bits, and estimated again when the allowance is used up.
  */
-final class Headroom {
+final class RemainingCapacity {
   /** A sample errs by up to 2%, so the last keys are judged by the whole filter. */
   private static final double SAMPLE_MARGIN = 0.95;
 
@@ -31,7 +31,7 @@ final class Headroom {
   private boolean sampleSufficed;
   private boolean overfull;
 
-  Headroom(BloomView<?> filter, boolean shared) {
+  RemainingCapacity(BloomView<?> filter, boolean shared) {
     BloomPlan plan = filter.plan();
     this.filter = filter;
     this.shared = shared;

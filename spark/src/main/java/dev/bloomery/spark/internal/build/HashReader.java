@@ -12,7 +12,7 @@ import org.apache.spark.util.LongAccumulator;
 import org.jspecify.annotations.Nullable;
 
 /** The hashes of one task's rows, a batch at a time. */
-final class Hashes {
+final class HashReader {
   private static final int BATCH = 1024;
 
   /** The current batch is the first {@link #count} of these. */
@@ -27,7 +27,7 @@ final class Hashes {
   private final @Nullable LongAccumulator skipped;
 
   /** Fails on a value that is no key, unless there is somewhere to count it as skipped. */
-  Hashes(Iterator<InternalRow> rows, RowKeys rowKeys, @Nullable LongAccumulator skipped) {
+  HashReader(Iterator<InternalRow> rows, RowKeys rowKeys, @Nullable LongAccumulator skipped) {
     this.rows = rows;
     this.keys = rowKeys.keys();
     this.reader = new KeyReader(rowKeys);

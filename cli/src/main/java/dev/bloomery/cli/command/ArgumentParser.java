@@ -31,7 +31,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
       "See a command's options and more examples:",
       "  bloomery check --help"
     })
-final class Grammar {
+final class ArgumentParser {
   private static final List<Supplier<Job>> JOBS =
       List.of(
           Plan::new,
@@ -55,7 +55,7 @@ final class Grammar {
       description = "Show the version.")
   boolean version;
 
-  private Grammar() {}
+  private ArgumentParser() {}
 
   static Job parse(String... arguments) {
     if (arguments.length > 0 && arguments[0].equals("help")) {
@@ -85,7 +85,7 @@ final class Grammar {
     List<Job> all = JOBS.stream().map(Supplier::get).toList();
     List<Job> named =
         all.stream().filter(job -> job.getClass().getSimpleName().equalsIgnoreCase(name)).toList();
-    CommandLine root = withHelp(new Grammar());
+    CommandLine root = withHelp(new ArgumentParser());
     (named.isEmpty() ? all : named).forEach(job -> root.addSubcommand(withHelp(job)));
     // A key may well start with an @.
     return root.setExpandAtFiles(false);
@@ -126,7 +126,7 @@ final class Grammar {
 
   private static String version() {
     return Objects.requireNonNullElse(
-        Grammar.class.getPackage().getImplementationVersion(), "(not packaged)");
+        ArgumentParser.class.getPackage().getImplementationVersion(), "(not packaged)");
   }
 
   private static Job printing(String text) {

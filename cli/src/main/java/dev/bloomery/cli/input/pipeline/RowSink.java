@@ -4,7 +4,7 @@ import java.io.Flushable;
 import java.io.IOException;
 
 /** Where rows go once a filter has answered for each. It is flushed when the input pauses. */
-public interface Destination extends Flushable {
+public interface RowSink extends Flushable {
   /** Returns whether it has any use for rows with this answer, so that others may be left out. */
   boolean takes(boolean answer);
 

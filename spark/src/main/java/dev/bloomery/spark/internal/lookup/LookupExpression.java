@@ -26,20 +26,20 @@ import scala.collection.immutable.Nil$;
 import scala.collection.immutable.Seq;
 
 /**
- * A {@link Question} as an expression in a query plan.
+ * A {@link LookupFunction} as an expression in a query plan.
  *
  * <p>Its one child is the key: a struct, if that has several columns. The methods that name a
- * {@code Seq} exist for both versions of Spark: see {@link Seqs}.
+ * {@code Seq} exist for both versions of Spark: see {@link ScalaSeqs}.
  */
 @SuppressWarnings("unchecked") // Scala's erased methods.
-public final class FilterCall extends Expression implements Serializable {
-  final Question question;
+public final class LookupExpression extends Expression implements Serializable {
+  final LookupFunction question;
   final FilterFile file;
   final Expression key;
-  private transient @Nullable Lookup interpreter;
+  private transient @Nullable TaskLookup interpreter;
 
   /** Spark copies an expression by passing its {@link #productElement}s to this. */
-  public FilterCall(Question question, FilterFile file, Expression key) {
+  public LookupExpression(LookupFunction question, FilterFile file, Expression key) {
     this.question = question;
     this.file = file;
     this.key = key;
@@ -57,7 +57,7 @@ public final class FilterCall extends Expression implements Serializable {
 
   @Override
   public ExprCode doGenCode(CodegenContext context, ExprCode result) {
-    String type = Lookup.class.getName();
+    String type = TaskLookup.class.getName();
     String made =
         "new %s(%s, %s)"
             .formatted(
@@ -79,7 +79,7 @@ public final class FilterCall extends Expression implements Serializable {
     Function2<Object, Object, Block> block =
         (Function2<Object, Object, Block>) (Object) CodeBlock$.MODULE$;
     return new ExprCode(
-        input.code().$plus(block.apply(Seqs.only(code), Nil$.MODULE$)),
+        input.code().$plus(block.apply(ScalaSeqs.only(code), Nil$.MODULE$)),
         result.isNull(),
         result.value());
   }
@@ -88,9 +88,9 @@ public final class FilterCall extends Expression implements Serializable {
     boolean oneLong =
         file.keysId().equals(Keys.LONG.id()) && !(key.dataType() instanceof StructType);
     String template =
-        question == Question.CONTAINS && oneLong
+        question == LookupFunction.CONTAINS && oneLong
             ? "%3$s = %1$s.containsLong(%2$s);"
-            : question == Question.KEY
+            : question == LookupFunction.KEY
                 ? "%4$s = !%1$s.take(%2$s) || (%3$s = %1$s.%5$s()) == null;"
                 : "if (%1$s.take(%2$s)) { %3$s = %1$s.%5$s(); } else { %4$s = true; }";
     return template.formatted(lookup, value, result.value(), result.isNull(), question.method);
@@ -100,7 +100,7 @@ public final class FilterCall extends Expression implements Serializable {
   public @Nullable Object eval(InternalRow row) {
     Object value = key.eval(row);
     if (interpreter == null) {
-      interpreter = new Lookup(file, rowKeys());
+      interpreter = new TaskLookup(file, rowKeys());
     }
     return value == null || !take(interpreter, value)
         ? null
@@ -112,7 +112,7 @@ public final class FilterCall extends Expression implements Serializable {
         };
   }
 
-  private static boolean take(Lookup lookup, Object value) {
+  private static boolean take(TaskLookup lookup, Object value) {
     if (value instanceof Number number) {
       return lookup.take(number.longValue());
     } else if (value instanceof UTF8String text) {
@@ -124,7 +124,7 @@ public final class FilterCall extends Expression implements Serializable {
   /** Denying this stops the optimizer from moving the call ahead of its sort, or dropping that. */
   @Override
   public boolean deterministic() {
-    return question != Question.SEGMENT_CONTAINS && key.deterministic();
+    return question != LookupFunction.SEGMENT_CONTAINS && key.deterministic();
   }
 
   /** The driver is not to open the filter for the sake of a constant. */
@@ -150,12 +150,12 @@ public final class FilterCall extends Expression implements Serializable {
 
   @Override
   public Seq<Expression> children() {
-    return Seqs.only(key);
+    return ScalaSeqs.only(key);
   }
 
   @Override
   public Expression withNewChildrenInternal(IndexedSeq<Expression> children) {
-    return new FilterCall(question, file, children.apply(0));
+    return new LookupExpression(question, file, children.apply(0));
   }
 
   /** Spark 4 calls this one. */
@@ -196,12 +196,12 @@ public final class FilterCall extends Expression implements Serializable {
 
   @Override
   public boolean canEqual(Object other) {
-    return other instanceof FilterCall;
+    return other instanceof LookupExpression;
   }
 
   @Override
   public boolean equals(@Nullable Object other) {
-    return other instanceof FilterCall call
+    return other instanceof LookupExpression call
         && question == call.question
         && file.equals(call.file)
         && key.equals(call.key);

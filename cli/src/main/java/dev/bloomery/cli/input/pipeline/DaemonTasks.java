@@ -8,8 +8,8 @@ import java.util.concurrent.Future;
 import java.util.concurrent.ThreadFactory;
 
 /** Daemon threads, and waits that rethrow a task's failure on the calling thread. */
-public final class Background {
-  private Background() {}
+public final class DaemonTasks {
+  private DaemonTasks() {}
 
   /** Makes threads that do not keep the process alive. */
   public static ThreadFactory named(String name) {

@@ -30,7 +30,7 @@ import scala.Tuple3;
  * Spark makes a lost piece again. A piece is a pair of arrays, which any serializer takes: a few
  * numbers that sum it up, and its words.
  */
-final class Pieces implements WordSource, AutoCloseable {
+final class RemoteWords implements WordSource, AutoCloseable {
   /** The most that one fetch brings, unless one partition has more. */
   static final int FETCH_BYTES = 32 << 20;
 
@@ -52,13 +52,13 @@ final class Pieces implements WordSource, AutoCloseable {
   private long heldTo;
 
   /** Makes all the pieces, in one job. */
-  Pieces(JavaRDD<Tuple2<long[], byte[]>> pieces) {
+  RemoteWords(JavaRDD<Tuple2<long[], byte[]>> pieces) {
     this.pieces = pieces.persist(StorageLevel.DISK_ONLY());
     firstPieces = new int[pieces.getNumPartitions() + 1];
     firstWords = new long[firstPieces.length];
     try {
       for (Tuple3<Integer, Integer, long[]> piece :
-          pieces.mapPartitionsWithIndex(Pieces::describe, false).collect()) {
+          pieces.mapPartitionsWithIndex(RemoteWords::describe, false).collect()) {
         firstPieces[piece._1() + 1]++;
         firstWords[piece._1() + 1] += piece._2();
         summaries.add(piece._3());

@@ -13,7 +13,7 @@ import org.apache.spark.sql.execution.SparkPlan;
  * Moves a lookup out of a {@code WHERE} and into a {@link BloomeryFilterExec}, where that pays: the
  * filter must be too large for the processor's caches, and the rows cheap to copy.
  */
-final class Batching extends Rule<SparkPlan> {
+final class BatchingRule extends Rule<SparkPlan> {
   private static final long CACHED_BYTES = 32 << 20;
   private static final int WIDEST_ROW = 64;
 
@@ -22,7 +22,7 @@ final class Batching extends Rule<SparkPlan> {
     return new ColumnarRule() {
       @Override
       public Rule<SparkPlan> preColumnarTransitions() {
-        return new Batching();
+        return new BatchingRule();
       }
     };
   }
@@ -30,11 +30,11 @@ final class Batching extends Rule<SparkPlan> {
   @Override
   public SparkPlan apply(SparkPlan plan) {
     SparkPlan batched = rewrite(plan);
-    return batched.fastEquals(plan) || plan.exists(Batching::asksForItsFile) ? plan : batched;
+    return batched.fastEquals(plan) || plan.exists(BatchingRule::asksForItsFile) ? plan : batched;
   }
 
   private static SparkPlan rewrite(SparkPlan plan) {
-    SparkPlan node = plan.mapChildren(Batching::rewrite);
+    SparkPlan node = plan.mapChildren(BatchingRule::rewrite);
     return node instanceof FilterExec where
             && hasLookup(where.condition())
             && where.child().schema().defaultSize() <= WIDEST_ROW
@@ -56,15 +56,15 @@ final class Batching extends Rule<SparkPlan> {
     if (condition instanceof And both) {
       return hasLookup(both.left()) || hasLookup(both.right());
     }
-    return (condition instanceof Not not ? not.child() : condition) instanceof FilterCall call
-        && call.question == Question.CONTAINS
+    return (condition instanceof Not not ? not.child() : condition) instanceof LookupExpression call
+        && call.question == LookupFunction.CONTAINS
         && call.key instanceof Attribute
         && call.file.bytes() > CACHED_BYTES;
   }
 
   /** Such a function tells of the row that was read last, which in a batch is a later one. */
   private static boolean asksForItsFile(SparkPlan node) {
-    return Seqs.<Expression>from(node, "expressions")
+    return ScalaSeqs.<Expression>from(node, "expressions")
         .exists(root -> root.exists(part -> part.prettyName().startsWith("input_file_")));
   }
 }

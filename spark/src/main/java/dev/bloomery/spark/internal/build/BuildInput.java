@@ -14,7 +14,7 @@ import org.apache.spark.util.LongAccumulator;
 import org.jspecify.annotations.Nullable;
 
 /** The keys that a filter is built from, as the driver sees them. Each pass reads them anew. */
-public final class Input {
+public final class BuildInput {
   /** A sketch of 64 KiB, whose standard error is 0.3%. */
   private static final int SKETCH_PRECISION = 16;
 
@@ -28,7 +28,7 @@ public final class Input {
   private final @Nullable LongAccumulator skipped;
 
   /** Takes a frame of just the key's columns. */
-  public Input(Dataset<?> columns, RowKeys keys, boolean skipInvalid) {
+  public BuildInput(Dataset<?> columns, RowKeys keys, boolean skipInvalid) {
     this.rows = columns.queryExecution().toRdd().toJavaRDD();
     this.keys = keys;
     this.skipped = skipInvalid ? rows.context().longAccumulator("invalid keys") : null;
@@ -73,18 +73,18 @@ public final class Input {
   }
 
   /** Starts a pass, in which each task makes something of its hashes. */
-  <T> JavaRDD<T> pass(FlatMapFunction<Hashes, T> task) {
+  <T> JavaRDD<T> pass(FlatMapFunction<HashReader, T> task) {
     RowKeys sent = keys;
     LongAccumulator counter = skipped;
     if (counter != null) {
       counter.reset();
     }
     return rows.mapPartitions(
-        (Iterator<InternalRow> some) -> task.call(new Hashes(some, sent, counter)));
+        (Iterator<InternalRow> some) -> task.call(new HashReader(some, sent, counter)));
   }
 
   /** Joins the tasks' results in a tree. It is empty if the input has no partitions. */
-  byte[] merge(FlatMapFunction<Hashes, byte[]> task, Function2<byte[], byte[], byte[]> join) {
+  byte[] merge(FlatMapFunction<HashReader, byte[]> task, Function2<byte[], byte[], byte[]> join) {
     Function2<byte[], byte[], byte[]> either =
         (one, other) -> one.length == 0 ? other : other.length == 0 ? one : join.call(one, other);
     return pass(task).treeAggregate(new byte[0], either, either);

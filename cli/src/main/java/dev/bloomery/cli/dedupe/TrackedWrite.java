@@ -2,7 +2,7 @@ package dev.bloomery.cli.dedupe;
 
 import dev.bloomery.cli.input.pipeline.Batch;
 import dev.bloomery.cli.output.Output;
-import dev.bloomery.cli.output.Selection;
+import dev.bloomery.cli.output.RowRouter;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -11,16 +11,16 @@ import org.apache.commons.io.output.CountingOutputStream;
 import org.jspecify.annotations.Nullable;
 
 /** The rows of a batch on their way out, for a caller that must know which got there. */
-final class Delivery {
+final class TrackedWrite {
   private final Batch batch;
   private final boolean[] isNew;
-  private final Selection out;
+  private final RowRouter out;
   private final @Nullable Output sole;
   private final long start;
   private boolean complete;
 
   /** The selection must be one that flushes each batch. */
-  Delivery(Batch batch, boolean[] isNew, Selection out) {
+  TrackedWrite(Batch batch, boolean[] isNew, RowRouter out) {
     this.batch = batch;
     this.isNew = isNew;
     this.out = out;
@@ -29,7 +29,7 @@ final class Delivery {
   }
 
   /** Returns which rows must not be lost: the new ones, or the repeats if only they are written. */
-  static boolean owedAnswer(Selection out) {
+  static boolean owedAnswer(RowRouter out) {
     return out.takes(true);
   }
 

@@ -14,7 +14,7 @@ import org.apache.spark.unsafe.Platform;
  * The rows that get a wanted answer, in their order. It copies a batch of rows aside and asks about
  * all their keys at once, so that the cache misses overlap.
  */
-final class Batches implements Iterator<InternalRow> {
+final class BatchedLookup implements Iterator<InternalRow> {
   private static final int MOST_ROWS = 256;
 
   /** A batch ends once it has this much, so that long strings take little memory. */
@@ -23,7 +23,7 @@ final class Batches implements Iterator<InternalRow> {
   private final Iterator<InternalRow> rows;
   private final UnsafeProjection toUnsafe;
   private final int column;
-  private final Lookup lookup;
+  private final TaskLookup lookup;
   private final boolean wanted;
   private final UnsafeRow result;
 
@@ -34,8 +34,12 @@ final class Batches implements Iterator<InternalRow> {
   private int count;
   private int at;
 
-  Batches(
-      Iterator<InternalRow> rows, StructType schema, int column, Lookup lookup, boolean wanted) {
+  BatchedLookup(
+      Iterator<InternalRow> rows,
+      StructType schema,
+      int column,
+      TaskLookup lookup,
+      boolean wanted) {
     this.rows = rows;
     this.toUnsafe = UnsafeProjection.create(schema);
     this.column = column;

@@ -12,8 +12,8 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** What a user should hear about a filter whose promises may not hold. */
-public final class Warnings {
-  private Warnings() {}
+public final class FilterWarnings {
+  private FilterWarnings() {}
 
   /** Returns the warning for a filter that holds more keys than it can keep its rate for. */
   public static Optional<String> overCapacity(OpenFilter open) {

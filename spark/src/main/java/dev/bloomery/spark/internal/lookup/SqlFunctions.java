@@ -22,29 +22,40 @@ import scala.Tuple3;
 import scala.collection.Seq;
 
 /**
- * Makes each {@link Question} a function of a path and a key's columns. A {@link Column} calls it
- * by name, which is the one way from an expression to a column that Spark 3.5 and 4 share.
+ * Makes each {@link LookupFunction} a function of a path and a key's columns. A {@link Column}
+ * calls it by name, which is the one way from an expression to a column that Spark 3.5 and 4 share.
  */
-public final class Functions {
+public final class SqlFunctions {
   private static final String USAGE =
       "_FUNC_(path, key[, key...]) - Returns false if the filter in the file certainly lacks the"
           + " key, true if it probably holds it, and null for a null key.";
 
-  private Functions() {}
+  private SqlFunctions() {}
 
   /** Gives sessions the function that is for users, and lookups in batches. */
   public static void inject(SparkSessionExtensions extensions) {
-    String name = Question.CONTAINS.function;
+    String name = LookupFunction.CONTAINS.function;
     ExpressionInfo info =
         new ExpressionInfo(
-            FilterCall.class.getName(), null, name, USAGE, "", "", "", "", "", "", "java_udf");
+            LookupExpression.class.getName(),
+            null,
+            name,
+            USAGE,
+            "",
+            "",
+            "",
+            "",
+            "",
+            "",
+            "java_udf");
     extensions.injectFunction(
-        new Tuple3<>(new FunctionIdentifier(name), info, builder(Question.CONTAINS)));
-    extensions.injectColumnar(session -> Batching.asExtension());
+        new Tuple3<>(new FunctionIdentifier(name), info, builder(LookupFunction.CONTAINS)));
+    extensions.injectColumnar(session -> BatchingRule.asExtension());
   }
 
   /** Returns a call, and gives the session the function if it lacks it. */
-  public static Column call(SparkSession session, Question question, String path, Column... key) {
+  public static Column call(
+      SparkSession session, LookupFunction question, String path, Column... key) {
     FilterFile.checkName(path);
     if (!session.catalog().functionExists(question.function)) {
       session
@@ -56,11 +67,11 @@ public final class Functions {
     return call_function(question.function, arguments);
   }
 
-  private static Function1<Seq<Expression>, Expression> builder(Question question) {
+  private static Function1<Seq<Expression>, Expression> builder(LookupFunction question) {
     return arguments -> resolve(question, arguments);
   }
 
-  private static Expression resolve(Question question, Seq<Expression> arguments) {
+  private static Expression resolve(LookupFunction question, Seq<Expression> arguments) {
     if (arguments.length() < 2
         || !arguments.apply(0).foldable()
         || !(arguments.apply(0).eval(null) instanceof UTF8String path)) {
@@ -73,7 +84,7 @@ public final class Functions {
         return Literal.create(null, question.type());
       }
     }
-    FilterCall call = new FilterCall(question, file, keyOf(arguments));
+    LookupExpression call = new LookupExpression(question, file, keyOf(arguments));
     check(question, file, call.rowKeys());
     return call;
   }
@@ -89,11 +100,11 @@ public final class Functions {
             .apply((Seq<Expression>) arguments.tail());
   }
 
-  private static void check(Question question, FilterFile file, RowKeys keys) {
-    if (question != Question.CONTAINS && keys.blocklist().isPresent()) {
+  private static void check(LookupFunction question, FilterFile file, RowKeys keys) {
+    if (question != LookupFunction.CONTAINS && keys.blocklist().isPresent()) {
       throw new IllegalArgumentException(
           file + " is a blocklist, in which a value has many keys; use SparkFilters.contains");
-    } else if (question == Question.SEGMENT && file.kind() != FilterKind.BLOOM) {
+    } else if (question == LookupFunction.SEGMENT && file.kind() != FilterKind.BLOOM) {
       throw new IllegalArgumentException(
           "%s is a %s filter, which has no segments; use SparkFilters.contains"
               .formatted(file, file.kind()));

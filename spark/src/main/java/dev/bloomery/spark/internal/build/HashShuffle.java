@@ -16,24 +16,24 @@ import org.apache.spark.unsafe.Platform;
 import scala.Tuple2;
 
 /**
- * Deals hashes into piles, and brings each pile to one task.
+ * Partitions hashes into buckets, and brings each bucket to one task.
  *
  * <p>Spark's cost is by the record, so hashes travel in <em>runs</em> of up to a few thousand. A
  * run is the bare bytes of an {@link UnsafeRow}, whose serializer copies them and keeps nothing.
  */
-final class Shuffle {
-  /** Picks a hash's pile. */
+final class HashShuffle {
+  /** Picks a hash's bucket. */
   interface Router extends Serializable {
-    int pileOf(long hash);
+    int bucketOf(long hash);
   }
 
-  /** Makes something of a pile. */
+  /** Makes something of a bucket. */
   interface Task<T> extends Serializable {
-    List<T> run(int number, Pile pile) throws Exception;
+    List<T> run(int number, Bucket bucket) throws Exception;
   }
 
-  /** The hashes of one pile, which can be read once. */
-  interface Pile {
+  /** The hashes of one bucket, which can be read once. */
+  interface Bucket {
     /** Gives them in runs: an array, which is reused, and how much of it is filled. */
     void forEach(ObjIntConsumer<long[]> action);
   }
@@ -46,20 +46,20 @@ final class Shuffle {
 
   private final JavaRDD<UnsafeRow> runs;
 
-  Shuffle(Input input, int piles, Router router) {
+  HashShuffle(BuildInput input, int buckets, Router router) {
     JavaPairRDD<Integer, UnsafeRow> dealt =
-        JavaPairRDD.fromJavaRDD(input.pass(hashes -> new Dealer(hashes, piles, router)));
+        JavaPairRDD.fromJavaRDD(input.pass(hashes -> new RunBuffer(hashes, buckets, router)));
     ShuffledRDD<Integer, UnsafeRow, UnsafeRow> shuffled =
         new ShuffledRDD<>(
             dealt.rdd(),
-            new HashPartitioner(piles),
+            new HashPartitioner(buckets),
             dealt.kClassTag(),
             dealt.vClassTag(),
             dealt.vClassTag());
     runs = shuffled.setSerializer(new UnsafeRowSerializer(0, null)).toJavaRDD().map(Tuple2::_2);
   }
 
-  /** Runs a task on each pile. A second call reads the same shuffle files. */
+  /** Runs a task on each bucket. A second call reads the same shuffle files. */
   <T> JavaRDD<T> each(Task<T> task) {
     return runs.mapPartitionsWithIndex(
         (number, own) -> task.run(number, action -> unpack(own, action)).iterator(), false);
@@ -78,10 +78,10 @@ final class Shuffle {
   }
 
   /** Gives each run as soon as it is full, and the rest at the end. */
-  private static final class Dealer implements Iterator<Tuple2<Integer, UnsafeRow>> {
-    private final Hashes hashes;
+  private static final class RunBuffer implements Iterator<Tuple2<Integer, UnsafeRow>> {
+    private final HashReader hashes;
     private final Router router;
-    private final long[][] piles;
+    private final long[][] buckets;
     private final int[] counts;
     private final int runLength;
     private final Queue<Tuple2<Integer, UnsafeRow>> ready = new ArrayDeque<>();
@@ -90,12 +90,12 @@ final class Shuffle {
     /** Hashes seen lately, by their low bits, so that a very common key swamps no task. */
     private final long[] recent = new long[1024];
 
-    Dealer(Hashes hashes, int piles, Router router) {
+    RunBuffer(HashReader hashes, int buckets, Router router) {
       this.hashes = hashes;
       this.router = router;
-      this.runLength = Math.max(SHORTEST_RUN, Math.min(LONGEST_RUN, HELD_HASHES / piles));
-      this.piles = new long[piles][runLength];
-      this.counts = new int[piles];
+      this.runLength = Math.max(SHORTEST_RUN, Math.min(LONGEST_RUN, HELD_HASHES / buckets));
+      this.buckets = new long[buckets][runLength];
+      this.counts = new int[buckets];
       // No slot may start with a hash that belongs in it.
       recent[0] = 1;
     }
@@ -124,12 +124,12 @@ final class Shuffle {
         int slot = (int) hash & (recent.length - 1);
         if (recent[slot] != hash) {
           recent[slot] = hash;
-          int pile = router.pileOf(hash);
-          piles[pile][counts[pile]++] = hash;
-          if (counts[pile] == runLength) {
-            send(pile);
-            piles[pile] = new long[runLength];
-            counts[pile] = 0;
+          int bucket = router.bucketOf(hash);
+          buckets[bucket][counts[bucket]++] = hash;
+          if (counts[bucket] == runLength) {
+            send(bucket);
+            buckets[bucket] = new long[runLength];
+            counts[bucket] = 0;
           }
         }
       }
@@ -137,17 +137,17 @@ final class Shuffle {
 
     private void finish() {
       finished = true;
-      for (int pile = 0; pile < piles.length; pile++) {
-        if (counts[pile] > 0) {
-          send(pile);
+      for (int bucket = 0; bucket < buckets.length; bucket++) {
+        if (counts[bucket] > 0) {
+          send(bucket);
         }
       }
     }
 
-    private void send(int pile) {
+    private void send(int bucket) {
       UnsafeRow run = new UnsafeRow(0);
-      run.pointTo(piles[pile], Platform.LONG_ARRAY_OFFSET, counts[pile] * Long.BYTES);
-      ready.add(new Tuple2<>(pile, run));
+      run.pointTo(buckets[bucket], Platform.LONG_ARRAY_OFFSET, counts[bucket] * Long.BYTES);
+      ready.add(new Tuple2<>(bucket, run));
     }
   }
 }
