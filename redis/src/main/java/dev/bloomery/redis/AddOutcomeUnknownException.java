@@ -7,7 +7,12 @@ package dev.bloomery.redis;
 public final class AddOutcomeUnknownException extends RedisFilterException {
   private static final long serialVersionUID = 1;
 
-  AddOutcomeUnknownException(String name, Throwable failure) {
-    super("the outcome of an add to '" + name + "' is unknown: " + reasonOf(failure), failure);
+  /** Names the filter, and what kept the answer away. */
+  public AddOutcomeUnknownException(String name, Throwable failure) {
+    super(
+        "the outcome of an add to '" + name + "' is unknown: " + reasonOf(failure),
+        failure,
+        null,
+        false);
   }
 }

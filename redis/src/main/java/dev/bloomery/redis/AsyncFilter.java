@@ -1,5 +1,6 @@
 package dev.bloomery.redis;
 
+import dev.bloomery.redis.internal.wire.Answers;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CancellationException;

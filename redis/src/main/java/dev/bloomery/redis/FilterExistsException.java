@@ -4,7 +4,8 @@ package dev.bloomery.redis;
 public final class FilterExistsException extends RedisFilterException {
   private static final long serialVersionUID = 1;
 
-  FilterExistsException(String name) {
+  /** Names the filter. */
+  public FilterExistsException(String name) {
     super("Redis already has a filter named '" + name + "'");
   }
 }

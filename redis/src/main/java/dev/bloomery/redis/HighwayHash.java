@@ -1,5 +1,6 @@
 package dev.bloomery.redis;
 
+import dev.bloomery.redis.internal.wire.Bytes;
 import java.util.Arrays;
 
 /**

@@ -1,5 +1,7 @@
 package dev.bloomery.redis;
 
+import dev.bloomery.redis.internal.client.ClientVersions;
+import dev.bloomery.redis.internal.client.JedisTransport;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import redis.clients.jedis.Jedis;
@@ -7,8 +9,8 @@ import redis.clients.jedis.UnifiedJedis;
 import redis.clients.jedis.util.Pool;
 
 /**
- * The way in for Jedis 5 to 8. Call one of these methods once for each client or pool, which stays
- * yours to close. Each throws {@link IllegalStateException} on an older Jedis.
+ * The entry point for Jedis 5 to 8. Call one of these methods once for each client or pool, which
+ * stays yours to close. Each throws {@link IllegalStateException} on an older Jedis.
  */
 @SuppressWarnings("exports") // Whoever has a client to pass already reads its module.
 public final class JedisFilters {

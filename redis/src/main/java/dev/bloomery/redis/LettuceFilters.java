@@ -1,9 +1,11 @@
 package dev.bloomery.redis;
 
+import dev.bloomery.redis.internal.client.ClientVersions;
+import dev.bloomery.redis.internal.client.LettuceTransport;
 import io.lettuce.core.api.StatefulConnection;
 import java.util.Objects;
 
-/** The way in for Lettuce 6.3 to 7. An older one gets {@link IllegalStateException}. */
+/** The entry point for Lettuce 6.3 to 7. An older one gets {@link IllegalStateException}. */
 @SuppressWarnings("exports") // Whoever has a connection to pass already reads its module.
 public final class LettuceFilters {
   private LettuceFilters() {}

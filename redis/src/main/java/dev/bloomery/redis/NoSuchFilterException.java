@@ -4,7 +4,8 @@ package dev.bloomery.redis;
 public final class NoSuchFilterException extends RedisFilterException {
   private static final long serialVersionUID = 1;
 
-  NoSuchFilterException(String name) {
+  /** Names the filter. */
+  public NoSuchFilterException(String name) {
     super("Redis has no filter named '" + name + "'");
   }
 }

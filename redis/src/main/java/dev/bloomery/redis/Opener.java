@@ -4,7 +4,15 @@ import dev.bloomery.Keys;
 import dev.bloomery.Metadata;
 import dev.bloomery.NativeFilter;
 import dev.bloomery.bloom.BloomView;
-import dev.bloomery.redis.Changeover.Purpose;
+import dev.bloomery.redis.internal.layout.Contents;
+import dev.bloomery.redis.internal.layout.KindLayout;
+import dev.bloomery.redis.internal.layout.Manifest;
+import dev.bloomery.redis.internal.protocol.GenerationSwap;
+import dev.bloomery.redis.internal.protocol.GenerationSwap.Purpose;
+import dev.bloomery.redis.internal.store.Lifecycle;
+import dev.bloomery.redis.internal.store.ManifestTracker;
+import dev.bloomery.redis.internal.transfer.PayloadFile;
+import dev.bloomery.redis.internal.transfer.Uploads;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.lang.System.Logger.Level;
@@ -20,25 +28,22 @@ record Opener(Lifecycle lifecycle) {
     return lifecycle.run(lifecycle.find()).orElseThrow(() -> new NoSuchFilterException(name()));
   }
 
-  <K> RedisFilter<K> openOrCreate(Keys<K> keys, Scheme asked, Metadata metadata) {
-    Manifest manifest =
-        Changeover.findOrCreate(lifecycle, new Contents(keys, asked, metadata), false);
-    Scheme stored = manifest.live().scheme();
+  <K> RedisFilter<K> openOrCreate(Keys<K> keys, KindLayout asked, Metadata metadata) {
+    Manifest manifest = GenerationSwap.findOrCreate(lifecycle, new Contents(keys, asked, metadata));
+    KindLayout stored = manifest.live().layout();
     checkEqual("kind", stored.kind(), asked.kind());
     RedisFilter<K> filter = handle(manifest, keys);
-    // The shape is left out, so that a release whose planner is better still opens the filter.
+    // Shapes are not compared, since another release may have planned the stored one.
     checkEqual("capacity", stored.capacity(), asked.capacity());
     checkEqual("rate", stored.rate(), asked.rate());
     checkEqual("window", windowOf(stored), windowOf(asked));
-    if (stored instanceof Scheme.Fixed ours && asked instanceof Scheme.Fixed theirs) {
-      checkEqual("layout", ours.plan().layout(), theirs.plan().layout());
-    }
+
     warnOfUnusedNotes(manifest.live().spec().metadata(), metadata);
     return filter;
   }
 
-  private static String windowOf(Scheme scheme) {
-    return scheme.duration().map(Duration::toString).orElse("by count");
+  private static String windowOf(KindLayout layout) {
+    return layout.duration().map(Duration::toString).orElse("by count");
   }
 
   private void warnOfUnusedNotes(Metadata stored, Metadata given) {
@@ -51,14 +56,14 @@ record Opener(Lifecycle lifecycle) {
     }
   }
 
-  <K> RedisFilter<K> install(Purpose purpose, Keys<K> keys, Scheme scheme, Metadata metadata) {
-    return handle(install(purpose, new Contents(keys, scheme, metadata), empty -> {}), keys);
+  <K> RedisFilter<K> install(Purpose purpose, Keys<K> keys, KindLayout layout, Metadata metadata) {
+    return handle(install(purpose, new Contents(keys, layout, metadata), empty -> {}), keys);
   }
 
   <K> RedisBloomFilter<K> upload(Purpose purpose, BloomView<K> view) {
     BloomView<K> source = view.pinned();
     Metadata metadata = source.metadata();
-    Contents contents = new Contents(source.keys(), Scheme.bloom(source.plan()), metadata);
+    Contents contents = new Contents(source.keys(), KindLayout.bloom(source.plan()), metadata);
     Manifest manifest =
         install(
             purpose,
@@ -82,10 +87,10 @@ record Opener(Lifecycle lifecycle) {
     }
   }
 
-  private Manifest install(Purpose purpose, Contents contents, Consumer<Changeover> filler) {
-    try (Changeover changeover = Changeover.begin(lifecycle, purpose, contents)) {
-      filler.accept(changeover);
-      return changeover.promote();
+  private Manifest install(Purpose purpose, Contents contents, Consumer<GenerationSwap> filler) {
+    try (GenerationSwap swap = GenerationSwap.begin(lifecycle, purpose, contents)) {
+      filler.accept(swap);
+      return swap.promote();
     }
   }
 
@@ -99,11 +104,8 @@ record Opener(Lifecycle lifecycle) {
       return filter;
     }
     throw new IllegalArgumentException(
-        "filter '"
-            + name()
-            + "' is a "
-            + manifest.live().scheme().kind()
-            + " filter, not a bloom filter; use openAny");
+        "filter '%s' is a %s filter, not a bloom filter; use openAny"
+            .formatted(name(), manifest.live().layout().kind()));
   }
 
   <K> RedisFilter<K> handle(Manifest manifest, Keys<K> keys) {
@@ -115,26 +117,20 @@ record Opener(Lifecycle lifecycle) {
           "filter '" + name() + "' was created with another seed than the keys given have");
     }
     Keys<K> seeded = keys.withSeed(stored.seed());
-    Follower follower = new Follower(lifecycle, manifest, false);
-    return switch (manifest.live().scheme().kind()) {
-      case SCALABLE -> new RedisScalableFilter<>(seeded, follower);
-      case WINDOW -> new RedisWindowFilter<>(seeded, follower);
-      case COUNTING -> new RedisCountingFilter<>(seeded, follower);
-      default -> new RedisBloomFilter<>(seeded, follower);
+    ManifestTracker tracker = new ManifestTracker(lifecycle, manifest, false);
+    return switch (manifest.live().layout().kind()) {
+      case SCALABLE -> new RedisScalableFilter<>(seeded, tracker);
+      case WINDOW -> new RedisWindowFilter<>(seeded, tracker);
+      case COUNTING -> new RedisCountingFilter<>(seeded, tracker);
+      default -> new RedisBloomFilter<>(seeded, tracker);
     };
   }
 
   private void checkEqual(String setting, Object stored, Object asked) {
     if (!stored.equals(asked)) {
       throw new IllegalArgumentException(
-          "filter '"
-              + name()
-              + "' has "
-              + setting
-              + " "
-              + stored
-              + ", but was opened with "
-              + asked);
+          "filter '%s' has %s %s, but was opened with %s"
+              .formatted(name(), setting, stored, asked));
     }
   }
 

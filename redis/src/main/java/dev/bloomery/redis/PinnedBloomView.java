@@ -5,6 +5,8 @@ import dev.bloomery.Keys;
 import dev.bloomery.Metadata;
 import dev.bloomery.bloom.BloomPlan;
 import dev.bloomery.bloom.BloomView;
+import dev.bloomery.redis.internal.layout.Generation;
+import dev.bloomery.redis.internal.transfer.Downloads;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.LongBuffer;
@@ -38,12 +40,12 @@ final class PinnedBloomView<K> implements BloomView<K> {
   @Override
   public void readWords(long from, LongBuffer target) {
     Objects.checkFromIndexSize(from, target.remaining(), plan().words());
-    filter.follower().readOnce(generation, () -> downloads().readWords(from, target));
+    filter.tracker().readOnce(generation, () -> downloads().readWords(from, target));
   }
 
   @Override
   public void save(OutputStream out) throws IOException {
-    filter.follower().readOnce(generation, () -> downloads().save(out));
+    filter.tracker().readOnce(generation, () -> downloads().save(out));
   }
 
   @Override
@@ -58,12 +60,12 @@ final class PinnedBloomView<K> implements BloomView<K> {
 
   /** An answer of the handle is this generation's if that is current afterwards. */
   private <T> T ifStillCurrent(T answer) {
-    filter.follower().checkCurrent(generation);
+    filter.tracker().checkCurrent(generation);
     return answer;
   }
 
   private Downloads downloads() {
-    return new Downloads(filter.follower(), generation);
+    return new Downloads(filter.tracker(), generation);
   }
 
   @Override

@@ -8,12 +8,18 @@ import dev.bloomery.bloom.BloomPlan;
 import dev.bloomery.bloom.BloomView;
 import dev.bloomery.guard.Generations;
 import dev.bloomery.internal.storage.WordSource;
-import java.nio.ByteBuffer;
+import dev.bloomery.redis.internal.layout.Contents;
+import dev.bloomery.redis.internal.layout.Generation;
+import dev.bloomery.redis.internal.layout.KindLayout;
+import dev.bloomery.redis.internal.layout.Manifest;
+import dev.bloomery.redis.internal.protocol.GenerationSwap;
+import dev.bloomery.redis.internal.store.ManifestTracker;
+import dev.bloomery.redis.internal.transfer.Downloads;
+import dev.bloomery.redis.internal.transfer.Uploads;
 import java.nio.LongBuffer;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.Set;
-import java.util.function.LongUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,9 +31,9 @@ public final class RedisBloomFilter<K> extends RedisFilter<K>
     implements BloomView<K>, MergeableFilter<BloomView<K>> {
   private final BloomPlan openedWith;
 
-  RedisBloomFilter(Keys<K> keys, Follower follower) {
-    super(keys, follower);
-    openedWith = follower.known().live().first().plan();
+  RedisBloomFilter(Keys<K> keys, ManifestTracker tracker) {
+    super(keys, tracker);
+    openedWith = tracker.known().live().first().plan();
   }
 
   /** Asks Redis for the filter's size and shape, which a rebuild may change. */
@@ -81,15 +87,11 @@ public final class RedisBloomFilter<K> extends RedisFilter<K>
     for (Generation target = nextTarget(source, done);
         target != null;
         target = nextTarget(source, done)) {
-      try {
-        Uploads.merge(target, follower().shards(target, target.first()), source);
-      } catch (FilterLostException lost) {
-        // A loss in the source ends the merge. A rebuild that lacks a shard has not begun, or will
-        // never be promoted.
-        if (!lost.isOf(target.first())) {
-          throw lost;
-        }
-        lifecycle.run(follower().failUnlessRetired(target, lost));
+      FilterLostException lost =
+          Uploads.tryMerge(target, tracker().shards(target, target.first()), source);
+      if (lost != null) {
+        // A rebuild that lacks a shard has not begun, or will never be promoted.
+        lifecycle.run(tracker().failUnlessRetired(target, lost));
       }
       done.add(target.id());
     }
@@ -116,29 +118,13 @@ public final class RedisBloomFilter<K> extends RedisFilter<K>
 
   /** Returns a copy on the heap, with at least the keys whose add had returned before this call. */
   public BloomFilter<K> download() {
-    return follower()
-        .read(
-            generation -> {
-              Stage stage = generation.first();
-              WordSource words = WordSource.of(wordsOf(follower().shards(generation, stage)));
-              return BloomCodecs.copyOf(keys(), stage.plan(), generation.spec().metadata(), words);
-            });
+    return tracker().read(this::copyOf);
   }
 
-  private static LongUnaryOperator wordsOf(Shards shards) {
-    return new LongUnaryOperator() {
-      private ByteBuffer bits = Bytes.view(Bytes.NONE);
-      private int nextShard;
-
-      @Override
-      public long applyAsLong(long indexInOrder) {
-        if (!bits.hasRemaining()) {
-          Shard shard = shards.get(nextShard++);
-          bits = Bytes.view(shards.read(shard, 0, shard.size));
-        }
-        return bits.getLong();
-      }
-    };
+  private BloomFilter<K> copyOf(Generation generation) {
+    WordSource words = new Downloads(tracker(), generation)::readWords;
+    return BloomCodecs.copyOf(
+        keys(), generation.first().plan(), generation.spec().metadata(), words);
   }
 
   /** Like {@link #rebuild(BloomPlan)}, with the plan that the filter has now. */
@@ -158,9 +144,9 @@ public final class RedisBloomFilter<K> extends RedisFilter<K>
    * @throws IllegalStateException if a rebuild is already running, on any host
    */
   public RedisRebuild<K> rebuild(BloomPlan plan) {
-    Contents contents = new Contents(keys(), Scheme.bloom(plan), metadata());
+    Contents contents = new Contents(keys(), KindLayout.bloom(plan), metadata());
     return new RedisRebuild<>(
-        Changeover.begin(lifecycle, Changeover.Purpose.REBUILD, contents), keys());
+        GenerationSwap.begin(lifecycle, GenerationSwap.Purpose.REBUILD, contents), keys());
   }
 
   /**
@@ -172,6 +158,6 @@ public final class RedisBloomFilter<K> extends RedisFilter<K>
    * @param gracePeriod the longest that a write on any host takes from its add to its commit
    */
   public Generations<K> generations(Duration gracePeriod) {
-    return new SharedGenerations<>(keys(), follower(), gracePeriod);
+    return new SharedGenerations<>(keys(), tracker(), gracePeriod);
   }
 }

@@ -5,6 +5,10 @@ import dev.bloomery.Keys;
 import dev.bloomery.RemovableHashedFilter;
 import dev.bloomery.bloom.BloomPlan;
 import dev.bloomery.counting.CountingBloomFilter;
+import dev.bloomery.redis.internal.protocol.CountingProtocol;
+import dev.bloomery.redis.internal.store.ManifestTracker;
+import dev.bloomery.redis.internal.transfer.PayloadFile;
+import dev.bloomery.redis.internal.wire.CallQueue;
 import java.util.Arrays;
 import java.util.Objects;
 
@@ -21,8 +25,8 @@ public final class RedisCountingFilter<K> extends RedisFilter<K>
     implements RemovableHashedFilter<K>, CountView<K> {
   private final CallQueue removals;
 
-  RedisCountingFilter(Keys<K> keys, Follower follower) {
-    super(keys, follower);
+  RedisCountingFilter(Keys<K> keys, ManifestTracker tracker) {
+    super(keys, tracker);
     removals =
         new CallQueue(lifecycle.dispatcher(), operations::remove, operations::unknownRemoval);
   }

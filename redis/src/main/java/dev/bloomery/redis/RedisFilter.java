@@ -8,6 +8,14 @@ import dev.bloomery.Keys;
 import dev.bloomery.Metadata;
 import dev.bloomery.MutableFilter;
 import dev.bloomery.filters.FilterPlan;
+import dev.bloomery.redis.internal.layout.Generation;
+import dev.bloomery.redis.internal.layout.Manifest;
+import dev.bloomery.redis.internal.protocol.Operations;
+import dev.bloomery.redis.internal.store.Checkpoint;
+import dev.bloomery.redis.internal.store.Lifecycle;
+import dev.bloomery.redis.internal.store.ManifestTracker;
+import dev.bloomery.redis.internal.transfer.Downloads;
+import dev.bloomery.redis.internal.wire.CallQueue;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.time.Duration;
@@ -39,16 +47,16 @@ public abstract sealed class RedisFilter<K>
   final Lifecycle lifecycle;
   final Operations operations;
   private final Keys<K> keys;
-  private final Follower follower;
+  private final ManifestTracker tracker;
   private final CallQueue lookups;
   private final CallQueue adds;
   private volatile boolean closed;
 
-  RedisFilter(Keys<K> keys, Follower follower) {
-    this.lifecycle = follower.lifecycle;
+  RedisFilter(Keys<K> keys, ManifestTracker tracker) {
+    this.lifecycle = tracker.lifecycle;
     this.keys = keys;
-    this.follower = follower;
-    this.operations = new Operations(follower);
+    this.tracker = tracker;
+    this.operations = new Operations(tracker);
     this.lookups = new CallQueue(lifecycle.dispatcher(), operations::lookUp, null);
     this.adds = new CallQueue(lifecycle.dispatcher(), operations::add, operations::unknownAdd);
   }
@@ -60,7 +68,7 @@ public abstract sealed class RedisFilter<K>
 
   /** Returns the filter's kind. */
   public FilterKind kind() {
-    return follower.known().live().scheme().kind();
+    return tracker.known().live().layout().kind();
   }
 
   @Override
@@ -70,7 +78,7 @@ public abstract sealed class RedisFilter<K>
 
   /** Asks Redis for the plan that the filter was made to. It may have grown since. */
   public FilterPlan filterPlan() {
-    return current().scheme().filterPlan();
+    return current().layout().filterPlan();
   }
 
   /** Asks Redis for the figures that only the filter's kind has, such as its {@code stages}. */
@@ -113,13 +121,14 @@ public abstract sealed class RedisFilter<K>
   @Override
   public FilterStats stats() {
     // The figures say what is there, which is true after a rollback too.
-    Follower tolerant = follower().with(lifecycle.dispatcher().options().withFailOnRollback(false));
+    ManifestTracker tolerant =
+        tracker().with(lifecycle.dispatcher().options().withFailOnRollback(false));
     return tolerant.read(generation -> new Downloads(tolerant, generation).stats());
   }
 
   @Override
   public FilterHeader header() {
-    return follower().read(generation -> new Downloads(follower, generation).image().header());
+    return tracker().read(generation -> new Downloads(tracker, generation).image().header());
   }
 
   /**
@@ -129,7 +138,7 @@ public abstract sealed class RedisFilter<K>
   @Override
   public void save(OutputStream out) throws IOException {
     Generation generation = current();
-    follower.readOnce(generation, () -> new Downloads(follower, generation).save(out));
+    tracker.readOnce(generation, () -> new Downloads(tracker, generation).save(out));
   }
 
   /**
@@ -139,7 +148,7 @@ public abstract sealed class RedisFilter<K>
    * is rebuilt or replaced, or the loss is accepted.
    */
   public boolean rolledBack() {
-    return lifecycle.run(follower().isRolledBack());
+    return lifecycle.run(tracker().isRolledBack());
   }
 
   /**
@@ -147,7 +156,7 @@ public abstract sealed class RedisFilter<K>
    * process that stores it lets its successor notice their loss, with {@link #rolledBackSince}.
    */
   public byte[] checkpoint() {
-    return Checkpoint.of(follower()).encode();
+    return Checkpoint.of(tracker()).encode();
   }
 
   /**
@@ -157,19 +166,13 @@ public abstract sealed class RedisFilter<K>
    * @throws IllegalArgumentException if the bytes are not a checkpoint
    */
   public boolean rolledBackSince(byte[] checkpoint) {
-    lifecycle.run(follower().recall(Checkpoint.decode(checkpoint)));
+    lifecycle.run(tracker().recall(Checkpoint.decode(checkpoint)));
     return rolledBack();
   }
 
   /** Declares for all hosts that the lost keys have been added again, or do not matter. */
   public void acceptRollback() {
-    lifecycle.run(follower().acceptRollback());
-  }
-
-  /** Returns whether another handle is on this very filter, by whatever address or client. */
-  public boolean isSameFilter(RedisFilter<?> other) {
-    return name().equals(other.name())
-        && follower().known().identity() == other.follower().known().identity();
+    lifecycle.run(tracker().acceptRollback());
   }
 
   /** Returns when the filter expires, if it does. */
@@ -219,9 +222,9 @@ public abstract sealed class RedisFilter<K>
     return getClass().getSimpleName() + "[name=" + name() + ", keys=" + keys + "]";
   }
 
-  final Follower follower() {
+  final ManifestTracker tracker() {
     checkOpen();
-    return follower;
+    return tracker;
   }
 
   final CallQueue lookups() {
@@ -235,7 +238,7 @@ public abstract sealed class RedisFilter<K>
   }
 
   final Manifest manifest() {
-    return lifecycle.run(follower().refresh());
+    return lifecycle.run(tracker().refresh());
   }
 
   final Generation current() {

@@ -4,17 +4,26 @@ import dev.bloomery.FilterKind;
 import dev.bloomery.Keys;
 import dev.bloomery.Metadata;
 import dev.bloomery.NativeFilter;
-import dev.bloomery.bloom.BloomFilter;
 import dev.bloomery.bloom.BloomPlan;
 import dev.bloomery.bloom.BloomView;
 import dev.bloomery.filters.FilterPlan;
 import dev.bloomery.internal.math.Limits;
-import dev.bloomery.redis.Changeover.Purpose;
+import dev.bloomery.redis.internal.client.DeferredTransport;
+import dev.bloomery.redis.internal.layout.KeyNames;
+import dev.bloomery.redis.internal.layout.KindLayout;
+import dev.bloomery.redis.internal.layout.Manifest;
+import dev.bloomery.redis.internal.layout.Settings;
+import dev.bloomery.redis.internal.protocol.GenerationSwap.Purpose;
+import dev.bloomery.redis.internal.store.Lifecycle;
+import dev.bloomery.redis.internal.store.Orphans;
+import dev.bloomery.redis.internal.wire.Dispatcher;
+import dev.bloomery.redis.internal.wire.Failures;
+import dev.bloomery.redis.internal.wire.Options;
+import dev.bloomery.redis.internal.wire.Transport;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
-import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
@@ -60,12 +69,13 @@ public final class RedisFilters {
    * the result of this method, which cannot wait for replicas.
    */
   public static RedisFilters deferred(Supplier<CompletableFuture<RedisFilters>> connection) {
-    return new RedisFilters(new DeferredTransport(connection));
+    return new RedisFilters(
+        new DeferredTransport(() -> connection.get().thenApply(it -> it.dispatcher.transport())));
   }
 
   /** Returns the kinds of filter that Redis can hold. */
   public static Set<FilterKind> kinds() {
-    return Scheme.KINDS;
+    return KindLayout.KINDS;
   }
 
   /**
@@ -173,14 +183,14 @@ public final class RedisFilters {
 
   /**
    * Opens a Bloom filter, creating it if there is none. Hosts that race all get the same one. The
-   * metadata is used only for a new filter.
+   * metadata and the shape are used only for a new filter: a stored one keeps its own.
    *
-   * @throws IllegalArgumentException showing both values, if it has another kind, keys, capacity,
-   *     rate or layout
+   * @throws IllegalArgumentException showing both values, if it has another kind, keys, capacity or
+   *     rate
    */
   public <K> RedisBloomFilter<K> openOrCreate(
       String name, Keys<K> keys, BloomPlan plan, Metadata metadata) {
-    return (RedisBloomFilter<K>) opener(name).openOrCreate(keys, Scheme.bloom(plan), metadata);
+    return (RedisBloomFilter<K>) opener(name).openOrCreate(keys, KindLayout.bloom(plan), metadata);
   }
 
   /**
@@ -188,7 +198,7 @@ public final class RedisFilters {
    */
   public <K> RedisFilter<K> openOrCreate(
       String name, Keys<K> keys, FilterPlan plan, Metadata metadata) {
-    return opener(name).openOrCreate(keys, Scheme.of(plan), metadata);
+    return opener(name).openOrCreate(keys, KindLayout.of(plan), metadata);
   }
 
   /** Opens or creates a filter that grows, and starts with room for 65,536 keys. */
@@ -199,13 +209,15 @@ public final class RedisFilters {
   /** Opens or creates a filter that grows, and starts with room for so many keys. */
   public <K> RedisScalableFilter<K> openOrCreateScalable(
       String name, Keys<K> keys, long capacity, double rate) {
-    return (RedisScalableFilter<K>) openOrCreate(name, keys, Scheme.scalable(capacity, rate));
+    FilterPlan plan = FilterPlan.of(FilterKind.SCALABLE, capacity, rate);
+    return (RedisScalableFilter<K>) openOrCreate(name, keys, plan, new Metadata());
   }
 
   /** Opens or creates a filter that remembers a key through the next {@code capacity} adds. */
   public <K> RedisWindowFilter<K> openOrCreateWindow(
       String name, Keys<K> keys, long capacity, double rate) {
-    return (RedisWindowFilter<K>) openOrCreate(name, keys, Scheme.window(capacity, rate, null));
+    FilterPlan plan = FilterPlan.of(FilterKind.WINDOW, capacity, rate);
+    return (RedisWindowFilter<K>) openOrCreate(name, keys, plan, new Metadata());
   }
 
   /**
@@ -214,15 +226,15 @@ public final class RedisFilters {
    */
   public <K> RedisWindowFilter<K> openOrCreateWindow(
       String name, Keys<K> keys, long capacity, double rate, Duration duration) {
-    Scheme scheme = Scheme.window(capacity, rate, Objects.requireNonNull(duration));
-    return (RedisWindowFilter<K>) openOrCreate(name, keys, scheme);
+    FilterPlan plan = FilterPlan.of(FilterKind.WINDOW, capacity, rate).withWindow(duration);
+    return (RedisWindowFilter<K>) openOrCreate(name, keys, plan, new Metadata());
   }
 
   /** Opens or creates a filter that can remove and count keys. */
   public <K> RedisCountingFilter<K> openOrCreateCounting(
       String name, Keys<K> keys, long capacity, double rate) {
-    Scheme scheme = new Scheme.Fixed(FilterKind.COUNTING, BloomPlan.of(capacity, rate));
-    return (RedisCountingFilter<K>) openOrCreate(name, keys, scheme);
+    FilterPlan plan = FilterPlan.of(FilterKind.COUNTING, capacity, rate);
+    return (RedisCountingFilter<K>) openOrCreate(name, keys, plan, new Metadata());
   }
 
   /**
@@ -257,30 +269,25 @@ public final class RedisFilters {
   public <K> RedisBloomFilter<K> create(
       String name, Keys<K> keys, BloomPlan plan, Metadata metadata) {
     return (RedisBloomFilter<K>)
-        opener(name).install(Purpose.CREATE, keys, Scheme.bloom(plan), metadata);
+        opener(name).install(Purpose.CREATE, keys, KindLayout.bloom(plan), metadata);
   }
 
   /** Like {@link #create(String, Keys, BloomPlan, Metadata)}, for any of the {@link #kinds}. */
   public <K> RedisFilter<K> create(String name, Keys<K> keys, FilterPlan plan, Metadata metadata) {
-    return opener(name).install(Purpose.CREATE, keys, Scheme.of(plan), metadata);
+    return opener(name).install(Purpose.CREATE, keys, KindLayout.of(plan), metadata);
   }
 
   /**
-   * Uploads a local filter, bit for bit and with its metadata.
+   * Uploads a Bloom filter from any home, bit for bit and with its metadata.
    *
    * @throws FilterExistsException if there is one already
    */
-  public <K> RedisBloomFilter<K> create(String name, BloomFilter<K> local) {
-    return opener(name).upload(Purpose.CREATE, local);
-  }
-
-  /** Like {@link #create(String, BloomFilter)}, for a Bloom filter in any home. */
   public <K> RedisBloomFilter<K> create(String name, BloomView<K> source) {
     return opener(name).upload(Purpose.CREATE, source);
   }
 
   /**
-   * Like {@link #create(String, BloomFilter)}, for any of the {@link #kinds}. All but Bloom filters
+   * Like {@link #create(String, BloomView)}, for any of the {@link #kinds}. All but Bloom filters
    * go through a temporary file.
    */
   public <K> RedisFilter<K> create(String name, NativeFilter<K> source) {
@@ -305,28 +312,23 @@ public final class RedisFilters {
   public <K> RedisBloomFilter<K> replace(
       String name, Keys<K> keys, BloomPlan plan, Metadata metadata) {
     return (RedisBloomFilter<K>)
-        opener(name).install(Purpose.REPLACE, keys, Scheme.bloom(plan), metadata);
+        opener(name).install(Purpose.REPLACE, keys, KindLayout.bloom(plan), metadata);
   }
 
   /** Like {@link #replace(String, Keys, BloomPlan, Metadata)}, for any of the {@link #kinds}. */
   public <K> RedisFilter<K> replace(String name, Keys<K> keys, FilterPlan plan, Metadata metadata) {
-    return opener(name).install(Purpose.REPLACE, keys, Scheme.of(plan), metadata);
+    return opener(name).install(Purpose.REPLACE, keys, KindLayout.of(plan), metadata);
   }
 
   /**
-   * Uploads a local filter in the place of any other, which answers until the upload is complete.
+   * Uploads a Bloom filter in the place of any other, which answers until the upload is complete.
    * Keys that are added meanwhile are dropped with it; {@link RedisBloomFilter#merge} keeps them.
    */
-  public <K> RedisBloomFilter<K> replace(String name, BloomFilter<K> local) {
-    return opener(name).upload(Purpose.REPLACE, local);
-  }
-
-  /** Like {@link #replace(String, BloomFilter)}, for a Bloom filter in any home. */
   public <K> RedisBloomFilter<K> replace(String name, BloomView<K> source) {
     return opener(name).upload(Purpose.REPLACE, source);
   }
 
-  /** Like {@link #replace(String, BloomFilter)}, for any of the {@link #kinds}. */
+  /** Like {@link #replace(String, BloomView)}, for any of the {@link #kinds}. */
   public <K> RedisFilter<K> replace(String name, NativeFilter<K> source) {
     return opener(name).upload(Purpose.REPLACE, source);
   }
@@ -350,7 +352,7 @@ public final class RedisFilters {
       return new Orphans(dispatcher).delete(lifecycle.names().anyShard(), PAGES_TO_DELETE_BY_NAME)
           > 0;
     } catch (RedisFilterException failure) {
-      if (failure.isRefusal("NOPERM") || failure.isRefusal("ERR")) {
+      if (Failures.isRefusal(failure, "NOPERM") || Failures.isRefusal(failure, "ERR")) {
         return false;
       }
       throw failure;
@@ -380,16 +382,8 @@ public final class RedisFilters {
     return RedissonBloomFilter.open(dispatcher, name, encoder, knownMembers);
   }
 
-  private <K> RedisFilter<K> openOrCreate(String name, Keys<K> keys, Scheme scheme) {
-    return opener(name).openOrCreate(keys, scheme, new Metadata());
-  }
-
   private RedisFilter<byte[]> encoded(String name, Manifest manifest) {
     return opener(name).handle(manifest, Opener.encodedKeys(manifest));
-  }
-
-  Transport transport() {
-    return dispatcher.transport();
   }
 
   private RedisFilters with(Options options) {

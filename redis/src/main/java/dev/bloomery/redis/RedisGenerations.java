@@ -9,6 +9,23 @@ import dev.bloomery.Metadata;
 import dev.bloomery.filters.FilterPlan;
 import dev.bloomery.guard.GuardStatus;
 import dev.bloomery.guard.PlannedGenerations;
+import dev.bloomery.redis.internal.layout.Contents;
+import dev.bloomery.redis.internal.layout.Generation;
+import dev.bloomery.redis.internal.layout.KindLayout;
+import dev.bloomery.redis.internal.layout.Manifest;
+import dev.bloomery.redis.internal.layout.ShardHeader;
+import dev.bloomery.redis.internal.protocol.Attempt;
+import dev.bloomery.redis.internal.protocol.GenerationSwap;
+import dev.bloomery.redis.internal.protocol.Operations;
+import dev.bloomery.redis.internal.store.Lifecycle;
+import dev.bloomery.redis.internal.store.ManifestTracker;
+import dev.bloomery.redis.internal.store.ReplicationIds;
+import dev.bloomery.redis.internal.wire.Answers;
+import dev.bloomery.redis.internal.wire.CallQueue;
+import dev.bloomery.redis.internal.wire.CircuitBreaker;
+import dev.bloomery.redis.internal.wire.Failures;
+import dev.bloomery.redis.internal.wire.Options;
+import dev.bloomery.redis.internal.wire.Step;
 import java.security.SecureRandom;
 import java.time.Duration;
 import java.time.Instant;
@@ -48,31 +65,27 @@ public final class RedisGenerations<K> implements PlannedGenerations<K> {
     final Keys<K> keys;
     final Generation declared;
     final RedisBloomFilter<K> filter;
-    final Follower hurried;
+    final ManifestTracker fastTracker;
     final Operations operations;
     final CallQueue lookups;
 
     Seeded(long seed) {
       keys = givenKeys.withSeed(seed);
-      declared =
-          Generation.of(
-              new Contents(keys, Scheme.of(plan), new Metadata()),
-              false,
-              lifecycle.settings().segmentLimit(),
-              false);
+      Contents contents = new Contents(keys, KindLayout.of(plan), new Metadata());
+      declared = Generation.of(contents, false, lifecycle.settings().segmentLimit());
       // No server has this generation, so the first call finds it gone and follows the manifest.
-      Manifest imagined = Manifest.creating(declared).promoting(declared, Manifest.NEVER);
-      Follower follower = new Follower(lifecycle, imagined, true);
-      filter = new RedisBloomFilter<>(keys, follower);
-      hurried = follower.with(impatient.dispatcher().options());
-      operations = new Operations(hurried);
-      lookups = new CallQueue(impatient.dispatcher(), this::lookUp, null);
+      Manifest placeholder = Manifest.creating(declared).promoting(declared, Manifest.NEVER);
+      ManifestTracker tracker = new ManifestTracker(lifecycle, placeholder, true);
+      filter = new RedisBloomFilter<>(keys, tracker);
+      fastTracker = tracker.with(failFast.dispatcher().options());
+      operations = new Operations(fastTracker);
+      lookups = new CallQueue(failFast.dispatcher(), this::lookUp, null);
     }
 
     Step<Answers> lookUp(long[] hashes) {
-      return Seal.of(hurried.known().live())
+      return ReplicationIds.of(fastTracker.known().live())
           .check(
-              impatient.dispatcher(),
+              failFast.dispatcher(),
               operations.lookUp(hashes),
               (answers, intact) -> new Answers(answers.each(), answers.loaded() && intact));
     }
@@ -86,9 +99,9 @@ public final class RedisGenerations<K> implements PlannedGenerations<K> {
   private final Lifecycle lifecycle;
 
   /** A lookup has the database to turn to, so it waits out no outage. */
-  private final Lifecycle impatient;
+  private final Lifecycle failFast;
 
-  private final Breaker breaker;
+  private final CircuitBreaker breaker;
   private volatile Seeded seeded;
 
   RedisGenerations(
@@ -108,9 +121,9 @@ public final class RedisGenerations<K> implements PlannedGenerations<K> {
     this.deadline = deadline;
     this.patience = options.patience().isZero() ? WITHOUT_RETRIES : options.patience();
     this.lifecycle = origin.with(options);
-    this.impatient = origin.with(options.withPatience(Duration.ZERO));
+    this.failFast = origin.with(options.withPatience(Duration.ZERO));
     this.seeded = new Seeded(keys.seed() == 0 ? new SecureRandom().nextLong() : keys.seed());
-    this.breaker = new Breaker(this::probe, deadline);
+    this.breaker = new CircuitBreaker(this::probe, deadline);
   }
 
   /**
@@ -123,12 +136,12 @@ public final class RedisGenerations<K> implements PlannedGenerations<K> {
   public void open() {
     Generation declared = seeded.declared;
     SharedGenerations.recreateIfGone(lifecycle, declared);
-    Generation stored = Changeover.findOrCreate(lifecycle, declared.contents(), false).live();
+    Generation stored = GenerationSwap.findOrCreate(lifecycle, declared.contents()).live();
     if (!stored.servesLike(adoptSeed(stored).declared)) {
       throw new IllegalArgumentException(
           "Redis has a %s filter of %s keys named '%s', where a guard needs a bloom filter of %s keys with its own seed; delete it, or use another name"
               .formatted(
-                  stored.scheme().kind(),
+                  stored.layout().kind(),
                   stored.spec().keys(),
                   lifecycle.names().filter(),
                   givenKeys));
@@ -144,7 +157,7 @@ public final class RedisGenerations<K> implements PlannedGenerations<K> {
   }
 
   private Step<Seeded> readSeed() {
-    return impatient
+    return failFast
         .store()
         .read()
         .map(found -> found.map(Manifest::current).map(this::adoptSeed).orElse(seeded));
@@ -156,7 +169,7 @@ public final class RedisGenerations<K> implements PlannedGenerations<K> {
     try {
       return await(start.apply(tried), limit);
     } catch (FilterLostException lost) {
-      Seeded stored = await(impatient.dispatcher().start(readSeed()), limit);
+      Seeded stored = await(failFast.dispatcher().start(readSeed()), limit);
       if (stored.equals(tried)) {
         throw lost;
       }
@@ -166,28 +179,17 @@ public final class RedisGenerations<K> implements PlannedGenerations<K> {
 
   @Override
   public Answer ask(K key) {
-    breaker.check();
-    try {
-      return call(
-          it -> it.lookups.submit(new long[] {it.keys.hash(key)}, RedisGenerations::answerOf),
-          deadline);
-    } catch (RedisFilterException failure) {
-      breaker.open(failure);
-      throw failure;
-    }
+    return breaker.call(
+        () ->
+            call(
+                it -> it.lookups.submit(new long[] {it.keys.hash(key)}, Answers::forGuard),
+                deadline));
   }
 
   private CompletableFuture<?> probe() {
-    return impatient
+    return failFast
         .dispatcher()
         .start(Step.attempt(() -> readSeed().then(it -> it.lookUp(new long[1]))));
-  }
-
-  private static Answer answerOf(Answers answers) {
-    if (!answers.loaded()) {
-      return Answer.NOT_LOADED;
-    }
-    return answers.first() ? Answer.MAYBE : Answer.ABSENT;
   }
 
   @Override
@@ -197,16 +199,10 @@ public final class RedisGenerations<K> implements PlannedGenerations<K> {
 
   @Override
   public void addPromptly(List<? extends K> keys) {
-    breaker.check();
-    try {
-      add(keys, deadline);
-    } catch (RedisFilterException failure) {
-      breaker.open(failure);
-      throw failure;
-    }
+    breaker.call(() -> add(keys, deadline));
   }
 
-  private void add(List<? extends K> keys, Duration limit) {
+  private Step.Nothing add(List<? extends K> keys, Duration limit) {
     for (int at = 0; at < keys.size(); at += Attempt.MOST_KEYS) {
       List<? extends K> run = keys.subList(at, Math.min(keys.size(), at + Attempt.MOST_KEYS));
       call(
@@ -216,6 +212,7 @@ public final class RedisGenerations<K> implements PlannedGenerations<K> {
                   .submit(run.stream().mapToLong(it.keys::hash).toArray(), Function.identity()),
           limit);
     }
+    return Step.Nothing.NOTHING;
   }
 
   @Override
@@ -227,27 +224,26 @@ public final class RedisGenerations<K> implements PlannedGenerations<K> {
     Keys<K> keys = seeded.keys;
     Metadata notes =
         new Metadata()
-            .put(Seal.NOTE, lifecycle.run(Seal.take(lifecycle)).ids())
+            .put(ReplicationIds.NOTE, lifecycle.run(ReplicationIds.take(lifecycle)).ids())
             .put(DECLARED, declaration())
             .put(BEGAN, Instant.now().toString());
-    Contents contents = new Contents(keys, Scheme.of(sized), notes);
-    return SharedGenerations.adapt(
-        new RedisRebuild<>(
-            Changeover.begin(lifecycle, Changeover.Purpose.REBUILD, contents), keys));
+    Contents contents = new Contents(keys, KindLayout.of(sized), notes);
+    return new RedisRebuild<>(
+        GenerationSwap.begin(lifecycle, GenerationSwap.Purpose.REBUILD, contents), keys);
   }
 
   /**
    * While a failover lasts, some hosts write to the old primary and some to the new, and no filter
-   * has all keys. All of them see the seal broken and pass their lookups, so nobody may seal
-   * another generation until it is over.
+   * has all keys. All of them see other replication ids and pass their lookups, so no rebuild may
+   * begin until it is over.
    */
   private void awaitEndOfFailover() {
-    Seal old = Seal.of(lifecycle.run(seeded.hurried.refresh()).live());
-    if (old.hadReplicas() && !old.isSameAs(lifecycle.run(Seal.take(lifecycle)))) {
+    ReplicationIds old = ReplicationIds.of(lifecycle.run(seeded.fastTracker.refresh()).live());
+    if (old.hadReplicas() && !old.isSameAs(lifecycle.run(ReplicationIds.take(lifecycle)))) {
       try {
         NANOSECONDS.sleep(FAILOVER.toNanos());
       } catch (InterruptedException interrupt) {
-        throw RedisFilterException.ofInterrupt(interrupt);
+        throw Failures.ofInterrupt(interrupt);
       }
       open();
     }
@@ -257,7 +253,7 @@ public final class RedisGenerations<K> implements PlannedGenerations<K> {
   public GuardStatus status() {
     Step<GuardStatus> status =
         readSeed()
-            .then(it -> statusOf(it.hurried))
+            .then(it -> statusOf(it.fastTracker))
             .recover(
                 FilterLostException.class,
                 gone -> Step.of(new GuardStatus(false, false, false, null)));
@@ -267,41 +263,37 @@ public final class RedisGenerations<K> implements PlannedGenerations<K> {
     return found;
   }
 
-  private Step<GuardStatus> statusOf(Follower hurried) {
-    return hurried
+  private Step<GuardStatus> statusOf(ManifestTracker fastTracker) {
+    return fastTracker
         .refresh()
         .then(
             manifest ->
-                isRebuilding(manifest).then(busy -> statusOf(hurried, manifest.live(), busy)));
+                failFast
+                    .isAlive(manifest.next())
+                    .then(busy -> statusOf(fastTracker, manifest.live(), busy)));
   }
 
-  private Step<Boolean> isRebuilding(Manifest manifest) {
-    Generation next = manifest.next();
-    return next == null
-        ? Step.of(false)
-        : Lease.isHeld(impatient.dispatcher(), lifecycle.names().lease(next.id()));
-  }
-
-  private Step<GuardStatus> statusOf(Follower hurried, Generation generation, boolean rebuilding) {
+  private Step<GuardStatus> statusOf(
+      ManifestTracker fastTracker, Generation generation, boolean rebuilding) {
     Metadata notes = generation.spec().metadata();
     Step<Boolean> whole =
-        Seal.of(generation)
+        ReplicationIds.of(generation)
             .check(
-                impatient.dispatcher(),
-                hurried.shards(generation, generation.first()).heads(),
-                (heads, intact) -> intact && heads.stream().noneMatch(Head::isFlagged))
-            .then(intact -> hurried.publish(generation).map(told -> intact));
+                failFast.dispatcher(),
+                fastTracker.shards(generation, generation.first()).headers(),
+                (headers, intact) -> intact && headers.stream().noneMatch(ShardHeader::isFlagged))
+            .then(intact -> fastTracker.publish(generation).map(told -> intact));
     return whole
         .recover(
             FilterLostException.class,
             lost ->
                 // A generation that has just retired has a successor that is whole.
-                hurried.refresh().map(manifest -> !manifest.hasCurrent(generation)))
+                fastTracker.refresh().map(manifest -> !manifest.hasCurrent(generation)))
         .map(
             intact ->
                 new GuardStatus(
                     intact && generation.rebuilt(),
-                    rebuilding || !hurried.known().hasCurrent(generation),
+                    rebuilding || !fastTracker.known().hasCurrent(generation),
                     notes.get(DECLARED).filter(declaration()::equals).isPresent(),
                     notes.get(BEGAN).map(Instant::parse).orElse(null)));
   }
@@ -309,8 +301,8 @@ public final class RedisGenerations<K> implements PlannedGenerations<K> {
   @Override
   public Optional<FilterStats> fill() {
     try {
-      Seeded stored = impatient.run(readSeed());
-      return Optional.of(new RedisBloomFilter<>(stored.keys, stored.hurried).sampleStats());
+      Seeded stored = failFast.run(readSeed());
+      return Optional.of(new RedisBloomFilter<>(stored.keys, stored.fastTracker).sampleStats());
     } catch (FilterLostException lost) {
       return Optional.empty();
     }
@@ -336,14 +328,13 @@ public final class RedisGenerations<K> implements PlannedGenerations<K> {
     } catch (ExecutionException failed) {
       throw failed.getCause() instanceof RedisFilterException failure
           ? failure
-          : RedisFilterException.ofClient(failed);
+          : Failures.ofClient(failed);
     } catch (InterruptedException interrupt) {
       call.cancel(false);
-      throw RedisFilterException.ofInterrupt(interrupt);
+      throw Failures.ofInterrupt(interrupt);
     } catch (TimeoutException silence) {
       call.cancel(false);
-      throw new RedisFilterException(
-          "Redis did not answer within " + limit.toMillis() + " ms", silence);
+      throw Failures.ofTimeout(limit, silence);
     }
   }
 }

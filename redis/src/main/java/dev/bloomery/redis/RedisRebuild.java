@@ -1,9 +1,14 @@
 package dev.bloomery.redis;
 
 import dev.bloomery.Keys;
-import dev.bloomery.bloom.BloomFilter;
 import dev.bloomery.bloom.BloomView;
+import dev.bloomery.guard.Generations;
+import dev.bloomery.redis.internal.layout.Generation;
+import dev.bloomery.redis.internal.protocol.Attempt;
+import dev.bloomery.redis.internal.protocol.GenerationSwap;
+import dev.bloomery.redis.internal.transfer.Uploads;
 import java.util.Iterator;
+import java.util.List;
 
 /**
  * New contents for a {@link RedisBloomFilter}, filled while the old ones go on answering.
@@ -21,52 +26,52 @@ import java.util.Iterator;
  *
  * @param <K> the type of the keys
  */
-public final class RedisRebuild<K> implements AutoCloseable {
-  private static final int RUN = 2048;
+public final class RedisRebuild<K> implements Generations.Rebuild<K> {
 
-  private final Changeover changeover;
+  private final GenerationSwap swap;
   private final Keys<K> keys;
   private volatile boolean ended;
 
-  RedisRebuild(Changeover changeover, Keys<K> keys) {
-    this.changeover = changeover;
+  RedisRebuild(GenerationSwap swap, Keys<K> keys) {
+    this.swap = swap;
     this.keys = keys;
+  }
+
+  @Override
+  public void addAll(List<? extends K> batch) {
+    addAll((Iterable<? extends K>) batch);
   }
 
   /** Adds keys to the new contents only. */
   public void addAll(Iterable<? extends K> batch) {
     checkRunning();
-    long[] hashes = new long[RUN];
+    long[] hashes = new long[Attempt.MOST_KEYS];
     for (Iterator<? extends K> rest = batch.iterator(); rest.hasNext(); ) {
       int count = 0;
       try {
-        while (count < RUN && rest.hasNext()) {
+        while (count < Attempt.MOST_KEYS && rest.hasNext()) {
           hashes[count] = keys.hash(rest.next());
           count++;
         }
       } finally {
         // The keys before one whose encoder throws go in all the same.
-        changeover.add(hashes, count);
+        swap.add(hashes, count);
       }
     }
   }
 
   /**
-   * Adds all the keys of a local filter, which for many keys is far faster than sending each.
+   * Adds all the keys of a Bloom filter in any home, which for many keys is far faster than sending
+   * each.
    *
    * @throws IllegalArgumentException naming the difference, if its keys, seed or plan differ
    */
-  public void merge(BloomFilter<K> local) {
-    merge((BloomView<K>) local);
-  }
-
-  /** Like {@link #merge(BloomFilter)}, for a Bloom filter in any home. */
   public void merge(BloomView<K> source) {
     checkRunning();
-    Generation next = changeover.next;
+    Generation next = swap.next;
     BloomView<K> pinned = source.pinned();
     next.checkMatches(pinned.keys(), pinned.plan());
-    Uploads.merge(next, changeover.shards(next.first()), pinned);
+    Uploads.merge(next, swap.shards(next.first()), pinned);
   }
 
   /**
@@ -74,9 +79,10 @@ public final class RedisRebuild<K> implements AutoCloseable {
    *
    * @throws RedisFilterException if a part of them is lost, or the filter was replaced or deleted
    */
+  @Override
   public synchronized void commit() {
     checkRunning();
-    changeover.promote();
+    swap.promote();
     close();
   }
 
@@ -84,7 +90,7 @@ public final class RedisRebuild<K> implements AutoCloseable {
   @Override
   public synchronized void close() {
     ended = true;
-    changeover.close();
+    swap.close();
   }
 
   private void checkRunning() {

@@ -2,6 +2,8 @@ package dev.bloomery.redis;
 
 import dev.bloomery.Keys;
 import dev.bloomery.bloom.ScalableBloomFilter;
+import dev.bloomery.redis.internal.store.ManifestTracker;
+import dev.bloomery.redis.internal.transfer.PayloadFile;
 import java.util.Map;
 
 /**
@@ -12,8 +14,8 @@ import java.util.Map;
  * @param <K> the type of the keys
  */
 public final class RedisScalableFilter<K> extends RedisFilter<K> {
-  RedisScalableFilter(Keys<K> keys, Follower follower) {
-    super(keys, follower);
+  RedisScalableFilter(Keys<K> keys, ManifestTracker tracker) {
+    super(keys, tracker);
   }
 
   /** Asks Redis for the number of filters in the chain. */

@@ -3,6 +3,9 @@ package dev.bloomery.redis;
 import dev.bloomery.FilterFullException;
 import dev.bloomery.Keys;
 import dev.bloomery.bloom.WindowFilter;
+import dev.bloomery.redis.internal.protocol.WindowGauge;
+import dev.bloomery.redis.internal.store.ManifestTracker;
+import dev.bloomery.redis.internal.transfer.PayloadFile;
 import java.time.Duration;
 import java.util.Objects;
 import java.util.Optional;
@@ -19,14 +22,14 @@ import java.util.Optional;
  * @param <K> the type of the keys
  */
 public final class RedisWindowFilter<K> extends RedisFilter<K> {
-  RedisWindowFilter(Keys<K> keys, Follower follower) {
-    super(keys, follower);
+  RedisWindowFilter(Keys<K> keys, ManifestTracker tracker) {
+    super(keys, tracker);
   }
 
   @Override
   public void addEachHash(long[] hashes, int from, int to, boolean[] answers) {
     Objects.checkFromToIndex(from, to, Math.min(hashes.length, answers.length));
-    int step = WindowGauge.step(follower().known().live().scheme());
+    int step = WindowGauge.step(tracker().known().live().layout());
     for (int at = from, count; at < to; at += count) {
       count = Math.min(step, to - at);
       try {
@@ -39,7 +42,7 @@ public final class RedisWindowFilter<K> extends RedisFilter<K> {
 
   /** Asks Redis how long keys are remembered, which is nothing if the window is counted in adds. */
   public Optional<Duration> duration() {
-    return current().scheme().duration();
+    return current().layout().duration();
   }
 
   /** Returns a copy on the heap, made through a temporary file. It ages by this host's clock. */

@@ -4,8 +4,11 @@ import dev.bloomery.Filter;
 import dev.bloomery.FilterStats;
 import dev.bloomery.bloom.BloomPlan;
 import dev.bloomery.internal.math.Limits;
-import dev.bloomery.redis.Request.Read;
-import dev.bloomery.redis.Request.Run;
+import dev.bloomery.redis.internal.wire.Bytes;
+import dev.bloomery.redis.internal.wire.Dispatcher;
+import dev.bloomery.redis.internal.wire.Request.Read;
+import dev.bloomery.redis.internal.wire.Request.Run;
+import dev.bloomery.redis.internal.wire.Script;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -73,7 +76,7 @@ public final class RedissonBloomFilter<K> implements Filter<K> {
           "give at least one key that '" + name + "' holds, to check the encoder on");
     }
     String configKey = (name.contains("{") ? name : '{' + name + '}') + ":config";
-    byte[] config = dispatcher.run(dispatcher.send(Run.of(Script.REDISSON, configKey)));
+    byte[] config = dispatcher.call(Run.of(Script.REDISSON, configKey));
     if (config.length == 0) {
       throw new NoSuchFilterException(name);
     }
@@ -83,11 +86,8 @@ public final class RedissonBloomFilter<K> implements Filter<K> {
     for (int i = 0; i < members.size(); i++) {
       if (!filter.areSet(List.of(filter.bitsOf(members.get(i))))[0]) {
         throw new IllegalArgumentException(
-            "known member "
-                + i
-                + " reads as absent from '"
-                + name
-                + "': the encoder must give the bytes of the codec that filled the filter");
+            "known member %s reads as absent from '%s': the encoder must give the bytes of the codec that filled the filter"
+                .formatted(i, name));
       }
     }
     return filter;
@@ -128,7 +128,7 @@ public final class RedissonBloomFilter<K> implements Filter<K> {
    */
   @Override
   public FilterStats stats() {
-    byte[] count = dispatcher.run(dispatcher.send(Run.of(Script.BITS, name)));
+    byte[] count = dispatcher.call(Run.of(Script.BITS, name));
     return BloomPlan.exact(bits, probes).statsAt(Bytes.parseDecimal(count));
   }
 

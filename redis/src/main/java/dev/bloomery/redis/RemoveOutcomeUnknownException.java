@@ -7,7 +7,12 @@ package dev.bloomery.redis;
 public final class RemoveOutcomeUnknownException extends RedisFilterException {
   private static final long serialVersionUID = 1;
 
-  RemoveOutcomeUnknownException(String name, Throwable failure) {
-    super("the outcome of a removal from '" + name + "' is unknown: " + reasonOf(failure), failure);
+  /** Names the filter, and what kept the answer away. */
+  public RemoveOutcomeUnknownException(String name, Throwable failure) {
+    super(
+        "the outcome of a removal from '" + name + "' is unknown: " + reasonOf(failure),
+        failure,
+        null,
+        false);
   }
 }

@@ -2,6 +2,13 @@ package dev.bloomery.redis;
 
 import dev.bloomery.Keys;
 import dev.bloomery.guard.Generations;
+import dev.bloomery.redis.internal.layout.Generation;
+import dev.bloomery.redis.internal.protocol.GenerationSwap;
+import dev.bloomery.redis.internal.protocol.Operations;
+import dev.bloomery.redis.internal.store.Lifecycle;
+import dev.bloomery.redis.internal.store.ManifestTracker;
+import dev.bloomery.redis.internal.wire.CallQueue;
+import dev.bloomery.redis.internal.wire.Options;
 import java.time.Duration;
 import java.util.List;
 
@@ -14,25 +21,22 @@ final class SharedGenerations<K> implements Generations<K> {
   private final CallQueue lookups;
   private final Duration gracePeriod;
 
-  SharedGenerations(Keys<K> keys, Follower origin, Duration gracePeriod) {
+  SharedGenerations(Keys<K> keys, ManifestTracker origin, Duration gracePeriod) {
     // After a rollback, lookups pass and writes must go on.
     Options options = origin.lifecycle.dispatcher().options().withFailOnRollback(false);
-    Follower follower = new Follower(origin.lifecycle.with(options), origin.known(), true);
+    ManifestTracker tracker =
+        new ManifestTracker(origin.lifecycle.with(options), origin.known(), true);
     // A lookup has the database to turn to, so it waits out no outage.
-    Follower hurried = follower.with(options.withPatience(Duration.ZERO));
-    this.filter = new RedisBloomFilter<>(keys, follower);
+    ManifestTracker failFast = tracker.with(options.withPatience(Duration.ZERO));
+    this.filter = new RedisBloomFilter<>(keys, tracker);
     this.lookups =
-        new CallQueue(hurried.lifecycle.dispatcher(), new Operations(hurried)::lookUp, null);
+        new CallQueue(failFast.lifecycle.dispatcher(), new Operations(failFast)::lookUp, null);
     this.gracePeriod = gracePeriod;
   }
 
   @Override
   public Answer ask(K key) {
-    Answers answers = lookups.run(filter.keys().hash(key));
-    if (!answers.loaded()) {
-      return Answer.NOT_LOADED;
-    }
-    return answers.first() ? Answer.MAYBE : Answer.ABSENT;
+    return lookups.run(filter.keys().hash(key)).forGuard();
   }
 
   @Override
@@ -42,27 +46,8 @@ final class SharedGenerations<K> implements Generations<K> {
 
   @Override
   public Rebuild<K> beginRebuild() {
-    recreateIfGone(filter.lifecycle, filter.follower().known().live());
-    return adapt(filter.rebuild());
-  }
-
-  static <K> Rebuild<K> adapt(RedisRebuild<K> rebuild) {
-    return new Rebuild<>() {
-      @Override
-      public void addAll(List<? extends K> keys) {
-        rebuild.addAll(keys);
-      }
-
-      @Override
-      public void commit() {
-        rebuild.commit();
-      }
-
-      @Override
-      public void close() {
-        rebuild.close();
-      }
-    };
+    recreateIfGone(filter.lifecycle, filter.tracker().known().live());
+    return filter.rebuild();
   }
 
   @Override
@@ -75,7 +60,7 @@ final class SharedGenerations<K> implements Generations<K> {
     if (lifecycle.run(lifecycle.tidy()).isEmpty()) {
       // No host may go on adding to shards that outlived their manifest.
       lifecycle.run(lifecycle.deleteShards(last).andThen(lifecycle::deleteRemains));
-      Changeover.findOrCreate(lifecycle, last.contents(), last.fitsLayoutOne());
+      GenerationSwap.findOrCreate(lifecycle, last.contents());
     }
   }
 }

@@ -2,6 +2,12 @@ package dev.bloomery.redis;
 
 import static dev.bloomery.redis.testing.RedisServer.HOST;
 
+import dev.bloomery.redis.internal.client.JedisTransport;
+import dev.bloomery.redis.internal.client.LettuceTransport;
+import dev.bloomery.redis.internal.layout.Settings;
+import dev.bloomery.redis.internal.wire.Dispatcher;
+import dev.bloomery.redis.internal.wire.Request;
+import dev.bloomery.redis.internal.wire.Transport;
 import io.lettuce.core.RedisURI;
 import io.lettuce.core.api.StatefulConnection;
 import io.lettuce.core.resource.ClientResources;

@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.bloomery.Keys;
+import dev.bloomery.redis.internal.client.ClientVersions;
 import dev.bloomery.redis.testing.RedisServer;
 import java.lang.reflect.Method;
 import java.net.URL;

@@ -8,6 +8,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.bloomery.Keys;
 import dev.bloomery.filters.Filters;
 import java.io.IOException;
+import java.time.Duration;
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.zip.ZipEntry;
@@ -55,14 +57,33 @@ class GoldenKeysTest extends OnOneServer {
   }
 
   @ParameterizedTest
-  @CsvSource({"/golden-layout-1.zip, golden", "/golden-layout-2.zip, bloom"})
-  void aStoredFilterCanBeRebuilt(String zip, String name) throws IOException {
-    restore(zip);
+  @CsvSource({"1, golden", "2, bloom"})
+  void aStoredFilterKeepsItsLayoutUntilItIsRebuilt(int layout, String name) throws IOException {
+    restore("/golden-layout-" + layout + ".zip");
+    byte[] before = manifestOf(name);
+    redis.open(name, Keys.STRING).expireAfter(Duration.ofHours(1));
+    redis.open(name, Keys.STRING).persist();
+    assertThat(manifestOf(name)[4]).isEqualTo((byte) layout);
+    assertThat(manifestOf(name)).endsWith(Arrays.copyOfRange(before, 16, before.length));
+
     try (RedisRebuild<String> rebuild = redis.open(name, Keys.STRING).rebuild(5_000, 1e-9)) {
       rebuild.addAll(List.of("kept"));
       rebuild.commit();
     }
     assertThat(hits(redis.open(name, Keys.STRING), List.of("kept", "in0", "in/0"))).isOne();
+    assertThat(manifestOf(name)[4]).isEqualTo((byte) 3);
+  }
+
+  @Test
+  void newFiltersHaveLayoutThreeWhateverTheirKindAndSize() {
+    redis.create("small", Keys.STRING, 10, 0.01);
+    redis.create("large", Keys.STRING, 100_000, 0.01);
+    redis.openOrCreateCounting("counting", Keys.STRING, 10, 0.01);
+    assertThat(List.of("small", "large", "counting")).allMatch(name -> manifestOf(name)[4] == 3);
+  }
+
+  private static byte[] manifestOf(String name) {
+    return admin.get(("bloomery:" + name).getBytes(UTF_8));
   }
 
   @Test

@@ -9,6 +9,14 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.bloomery.Keys;
 import dev.bloomery.Metadata;
 import dev.bloomery.bloom.BloomFilter;
+import dev.bloomery.redis.internal.layout.Contents;
+import dev.bloomery.redis.internal.layout.KeyNames;
+import dev.bloomery.redis.internal.layout.KindLayout;
+import dev.bloomery.redis.internal.protocol.GenerationSwap;
+import dev.bloomery.redis.internal.store.Lifecycle;
+import dev.bloomery.redis.internal.wire.Dispatcher;
+import dev.bloomery.redis.internal.wire.Request;
+import dev.bloomery.redis.internal.wire.Script;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -85,11 +93,11 @@ class InterleavingTest extends OnOneServer {
     RedisBloomFilter<String> writer = open(DEAF);
     writer.add("old");
     Lifecycle lifecycle = new Lifecycle(new Dispatcher(link.transport()), KeyNames.of("f"), DEAF);
-    try (Changeover swap =
-        Changeover.begin(
+    try (GenerationSwap swap =
+        GenerationSwap.begin(
             lifecycle,
-            Changeover.Purpose.REPLACE,
-            new Contents(Keys.STRING, Scheme.bloom(SMALL), new Metadata()))) {
+            GenerationSwap.Purpose.REPLACE,
+            new Contents(Keys.STRING, KindLayout.bloom(SMALL), new Metadata()))) {
       swap.promote();
       assertThat(reader.mightContain("old")).isFalse();
       assertThat(writer.add("old")).isTrue();
@@ -123,11 +131,11 @@ class InterleavingTest extends OnOneServer {
     RedisBloomFilter<String> filter = createSmall();
     AtomicBoolean racerWon = new AtomicBoolean();
     Lifecycle lifecycle = new Lifecycle(new Dispatcher(link.transport()), KeyNames.of("f"), DEAF);
-    try (Changeover swap =
-        Changeover.begin(
+    try (GenerationSwap swap =
+        GenerationSwap.begin(
             lifecycle,
-            Changeover.Purpose.REBUILD,
-            new Contents(Keys.STRING, Scheme.bloom(SMALL), new Metadata()))) {
+            GenerationSwap.Purpose.REBUILD,
+            new Contents(Keys.STRING, KindLayout.bloom(SMALL), new Metadata()))) {
       Runnable swapAndRace =
           () -> {
             swap.promote();
@@ -282,13 +290,13 @@ class InterleavingTest extends OnOneServer {
         shardKeys().forEach(admin::del);
       }
       RedisFilter<String> survivor = link.filters(DEAF).openAny("f", Keys.STRING);
-      boolean died = diesAfter(trips, doomed -> doomed.openAny("f", Keys.STRING).add("upkeep"));
+      boolean died = diesAfter(trips, doomed -> doomed.openAny("f", Keys.STRING).add("allocator"));
       assertThat(survivor.mightContain("old")).isNotEqualTo(ranOut);
       assertThat(survivor.add("later")).isTrue();
       assertThat(survivor.mightContain("later")).isTrue();
       assertThat(shardKeys()).hasSize(1).allMatch(key -> admin.pttl(key) > 3_000_000);
       if (!died) {
-        assertThat(survivor.mightContain("upkeep")).isTrue();
+        assertThat(survivor.mightContain("allocator")).isTrue();
         return;
       }
     }

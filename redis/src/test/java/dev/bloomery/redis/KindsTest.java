@@ -19,6 +19,7 @@ import dev.bloomery.counting.CountingBloomFilter;
 import dev.bloomery.cuckoo.CuckooFilter;
 import dev.bloomery.filters.FilterPlan;
 import dev.bloomery.filters.Filters;
+import dev.bloomery.redis.internal.protocol.KeyCells;
 import dev.bloomery.redis.testing.Await;
 import dev.bloomery.testing.Threads;
 import java.io.IOException;
@@ -187,8 +188,8 @@ class KindsTest extends OnOneServer {
     assertRateAtMost(hits(filter, keys("out", 30_000)), 30_000, 0.05);
     trips.clear();
     filter.mightContain("one");
-    // Three heads and the last stage's cells: the full stages are copied by now.
-    int cells = Footprints.cellsPerKey(filter.follower().known().live().last());
+    // Three headers and the last stage's cells: the full stages are copied by now.
+    int cells = KeyCells.cellsPerKey(filter.tracker().known().live().last());
     assertThat(trips).singleElement().matches(reads -> reads <= 3 + cells);
   }
 

@@ -7,6 +7,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
 import dev.bloomery.Keys;
+import dev.bloomery.redis.internal.layout.Settings;
+import dev.bloomery.redis.internal.layout.ShardHeader;
+import dev.bloomery.redis.internal.layout.Stage;
+import dev.bloomery.redis.internal.wire.Bytes;
 import java.io.OutputStream;
 import java.util.List;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
@@ -38,7 +42,7 @@ class LostKeysTest extends OnOneServer {
       default ->
           admin.set(
               Bytes.text(shard),
-              admin.getrange(Bytes.text(shard), 0, Shard.dataAt(Stage.FULL_LOG)));
+              admin.getrange(Bytes.text(shard), 0, ShardHeader.dataAt(Stage.FULL_LOG)));
     }
     long lengthLeft = admin.strlen(shard);
 

@@ -7,6 +7,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.bloomery.Keys;
 import dev.bloomery.redis.Client.Link;
+import dev.bloomery.redis.internal.layout.ShardHeader;
+import dev.bloomery.redis.internal.layout.Stage;
+import dev.bloomery.redis.internal.wire.Bytes;
 import dev.bloomery.redis.testing.Await;
 import dev.bloomery.redis.testing.LossyProxy;
 import java.io.IOException;
@@ -62,7 +65,7 @@ class LostReplyTest extends OnOneServer {
     overwriteLog();
     byte[] longAgo =
         Bytes.of(8, time -> time.putDouble((System.currentTimeMillis() - 60_000) * 1e3));
-    admin.setrange(Bytes.text(shardKeys().get(0)), Shard.LOG_AT + 8, longAgo);
+    admin.setrange(Bytes.text(shardKeys().get(0)), ShardHeader.dataAt(0) + 8, longAgo);
     proxy.loseNextReply(() -> {});
     assertThat(proxied.add("old")).isFalse();
   }

@@ -3,6 +3,10 @@ package dev.bloomery.redis;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.bloomery.redis.Client.Link;
+import dev.bloomery.redis.internal.layout.KeyNames;
+import dev.bloomery.redis.internal.layout.Manifest;
+import dev.bloomery.redis.internal.store.ManifestStore;
+import dev.bloomery.redis.internal.wire.Dispatcher;
 import java.util.function.UnaryOperator;
 
 /** Puts a filter in a state that would otherwise take hours to reach. */

@@ -4,6 +4,7 @@ import dev.bloomery.Keys;
 import dev.bloomery.bloom.BloomPlan;
 import dev.bloomery.bloom.BloomPlan.Layout;
 import dev.bloomery.redis.Client.Link;
+import dev.bloomery.redis.internal.layout.Settings;
 import dev.bloomery.redis.testing.RedisServer;
 import java.time.Duration;
 import java.util.List;

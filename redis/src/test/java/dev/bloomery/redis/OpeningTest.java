@@ -15,6 +15,13 @@ import dev.bloomery.Metadata;
 import dev.bloomery.bloom.BloomFilter;
 import dev.bloomery.bloom.BloomPlan;
 import dev.bloomery.redis.Client.Link;
+import dev.bloomery.redis.internal.layout.KeyNames;
+import dev.bloomery.redis.internal.layout.KindLayout;
+import dev.bloomery.redis.internal.layout.Stage;
+import dev.bloomery.redis.internal.store.RollbackDetector;
+import dev.bloomery.redis.internal.store.Shard;
+import dev.bloomery.redis.internal.wire.Bytes;
+import dev.bloomery.redis.internal.wire.Dispatcher;
 import dev.bloomery.redis.testing.Await;
 import dev.bloomery.testing.Threads;
 import java.time.Duration;
@@ -63,15 +70,24 @@ class OpeningTest extends OnOneServer {
   }
 
   @Test
+  void takesAStoredShapeThatThePlannerWouldNotGive() {
+    for (BloomPlan stored : List.of(SMALL, BloomPlan.classic(100_000, 0.01))) {
+      redis.replace("f", Keys.STRING, stored).add("kept");
+      assertThat(BloomPlan.of(stored.capacity(), stored.rate())).isNotEqualTo(stored);
+      RedisBloomFilter<String> found =
+          redis.openOrCreate("f", Keys.STRING, stored.capacity(), stored.rate());
+      assertThat(found.plan()).isEqualTo(stored);
+      assertThat(found.mightContain("kept")).isTrue();
+    }
+  }
+
+  @Test
   void showsBothValuesOfASettingThatDiffers() {
     redis.openOrCreate("f", Keys.STRING.withSeed(123_456), 100_000, 0.01);
     assertRefused(() -> redis.openOrCreate("f", Keys.STRING, 300_000, 0.01), "100000", "300000");
     assertRefused(() -> redis.openOrCreate("f", Keys.STRING, 100_000, 0.02), "0.01", "0.02");
     assertRefused(() -> redis.openOrCreate("f", Keys.LONG, 100_000, 0.01), "bytes/1", "long/1");
-    assertRefused(
-        () -> redis.openOrCreate("f", Keys.STRING, BloomPlan.classic(100_000, 0.01)),
-        "BLOCKED",
-        "CLASSIC");
+
     assertThatIllegalArgumentException()
         .isThrownBy(() -> redis.open("f", Keys.STRING.withSeed(9)))
         .withMessageContaining("seed")
@@ -234,8 +250,8 @@ class OpeningTest extends OnOneServer {
     createSmall();
     admin.setrange("bloomery:f", 100, "?");
     assertThatThrownBy(() -> redis.open("f")).hasMessageContaining("damaged");
-    admin.setrange("bloomery:f", 4, "\3");
-    assertThatThrownBy(() -> redis.open("f")).hasMessageContaining("layout version 3");
+    admin.setrange("bloomery:f", 4, "\4");
+    assertThatThrownBy(() -> redis.open("f")).hasMessageContaining("layout version 4");
   }
 
   @Test
@@ -279,9 +295,11 @@ class OpeningTest extends OnOneServer {
   @Test
   void plansKeysOfAtMostFourMebibytesPastTheLimitOfOne() {
     BloomPlan plan = BloomPlan.of(800_000_000, 0.01);
-    Stage stage = Stage.of(1, plan, Scheme.BLOCK_BYTES, 1_000, false);
+    Stage stage = Stage.of(plan, KindLayout.BLOCK_BYTES, 1_000);
     List<Shard> shards =
-        new Witness(KeyNames.of("f")).shards(new Dispatcher(link.transport()), stage).all();
+        new RollbackDetector(KeyNames.of("f"))
+            .shards(new Dispatcher(link.transport()), stage)
+            .all();
     assertThat(plan.bytes()).isGreaterThan(512L << 20);
     assertThat(shards).allMatch(shard -> shard.dataAt + shard.size < 4 << 20);
     assertThat(shards.stream().mapToLong(shard -> shard.size).sum()).isEqualTo(plan.bytes());

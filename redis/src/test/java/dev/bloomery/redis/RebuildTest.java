@@ -11,6 +11,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.bloomery.Keys;
 import dev.bloomery.bloom.BloomFilter;
 import dev.bloomery.bloom.BloomPlan;
+import dev.bloomery.redis.internal.layout.Settings;
+import dev.bloomery.redis.internal.layout.ShardHeader;
+import dev.bloomery.redis.internal.wire.Bytes;
 import dev.bloomery.redis.testing.Await;
 import dev.bloomery.testing.Threads;
 import java.time.Duration;
@@ -104,7 +107,7 @@ class RebuildTest extends OnOneServer {
     assertThat(allKeys()).isEqualTo(before);
     assertThat(hits(filter, List.of("old", "meanwhile"))).isEqualTo(2);
     assertThat(shardKeys())
-        .noneMatch(shard -> new Head(admin.getrange(Bytes.text(shard), 0, 71)).isMarked());
+        .noneMatch(shard -> new ShardHeader(admin.getrange(Bytes.text(shard), 0, 71)).isMarked());
   }
 
   @Test

@@ -10,6 +10,7 @@ import dev.bloomery.Metadata;
 import dev.bloomery.bloom.BloomPlan;
 import dev.bloomery.filters.FilterPlan;
 import dev.bloomery.redis.Client.Link;
+import dev.bloomery.redis.internal.wire.Request;
 import dev.bloomery.redis.testing.RedisServer;
 import dev.bloomery.testing.Threads;
 import java.time.Duration;

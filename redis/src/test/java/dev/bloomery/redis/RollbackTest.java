@@ -10,6 +10,7 @@ import dev.bloomery.Metadata;
 import dev.bloomery.bloom.BloomFilter;
 import dev.bloomery.filters.FilterPlan;
 import dev.bloomery.guard.LookupGuard;
+import dev.bloomery.redis.internal.wire.Bytes;
 import dev.bloomery.redis.testing.RedisServer;
 import java.time.Duration;
 import java.util.HashMap;

@@ -18,6 +18,7 @@ import dev.bloomery.redis.RedisFilter;
 import dev.bloomery.redis.RedisFilters;
 import dev.bloomery.redis.internal.RedisAddress;
 import dev.bloomery.redis.internal.RedisConnection;
+import dev.bloomery.redis.internal.store.Checkpoint;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -134,7 +135,11 @@ public final class RedisHome implements FilterHome {
     return !claimedFree
         && filter instanceof RedisFilter<?> shared
         && shared.name().equals(name)
-        && filters().openAny(name).isSameFilter(shared);
+        && identityOf(filters().openAny(name)) == identityOf(shared);
+  }
+
+  private static long identityOf(RedisFilter<?> filter) {
+    return Checkpoint.decode(filter.checkpoint()).identity();
   }
 
   /** Returns when the stored filter expires, if there is a whole one that does. */

@@ -1,0 +1,2 @@
+/** The transports for Jedis and Lettuce. */
+package dev.bloomery.redis.internal.client;

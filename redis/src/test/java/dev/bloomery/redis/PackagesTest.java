@@ -1,0 +1,5 @@
+package dev.bloomery.redis;
+
+import dev.bloomery.testing.PackageContract;
+
+class PackagesTest extends PackageContract {}
