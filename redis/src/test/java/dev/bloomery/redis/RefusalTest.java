@@ -28,7 +28,7 @@ import redis.clients.jedis.params.ClientKillParams;
 
 /** A server that says no has changed nothing, and one that drops connections is asked again. */
 class RefusalTest extends OnOneServer {
-  /** As docs/redis.md gives it. */
+  /** As docs/options.md gives it. */
   private static final String LEAST_ACL =
       "~bloomery:* +getrange +evalsha +eval +time +strlen +setrange +setbit +bitcount +set +unlink"
           + " +pexpireat +persist";
