@@ -13,14 +13,8 @@ import java.nio.LongBuffer;
 import java.util.Objects;
 
 /** One generation of a Bloom filter in Redis. Reading it fails once it has retired. */
-final class PinnedBloomView<K> implements BloomView<K> {
-  private final RedisBloomFilter<K> filter;
-  private final Generation generation;
-
-  PinnedBloomView(RedisBloomFilter<K> filter, Generation generation) {
-    this.filter = filter;
-    this.generation = generation;
-  }
+record PinnedBloomView<K>(RedisBloomFilter<K> filter, Generation generation)
+    implements BloomView<K> {
 
   @Override
   public BloomPlan plan() {

@@ -205,12 +205,8 @@ public final class RedisGenerations<K> implements PlannedGenerations<K> {
   private Step.Nothing add(List<? extends K> keys, Duration limit) {
     for (int at = 0; at < keys.size(); at += Attempt.MOST_KEYS) {
       List<? extends K> run = keys.subList(at, Math.min(keys.size(), at + Attempt.MOST_KEYS));
-      call(
-          it ->
-              it.filter
-                  .adds()
-                  .submit(run.stream().mapToLong(it.keys::hash).toArray(), Function.identity()),
-          limit);
+      Function<Seeded, long[]> hashes = it -> run.stream().mapToLong(it.keys::hash).toArray();
+      call(it -> it.filter.adds().submit(hashes.apply(it), Function.identity()), limit);
     }
     return Step.Nothing.NOTHING;
   }
@@ -251,12 +247,11 @@ public final class RedisGenerations<K> implements PlannedGenerations<K> {
 
   @Override
   public GuardStatus status() {
+    GuardStatus none = new GuardStatus(false, false, false, null);
     Step<GuardStatus> status =
         readSeed()
             .then(it -> statusOf(it.fastTracker))
-            .recover(
-                FilterLostException.class,
-                gone -> Step.of(new GuardStatus(false, false, false, null)));
+            .recover(FilterLostException.class, gone -> Step.of(none));
     GuardStatus found = await(lifecycle.dispatcher().start(status), patience);
     // An idle host's breaker would otherwise stay open until its next lookup had passed.
     breaker.probeIfDue();

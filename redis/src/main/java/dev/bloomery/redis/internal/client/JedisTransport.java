@@ -229,13 +229,9 @@ public final class JedisTransport implements Transport {
   }
 
   private static RedisFilterException translate(RuntimeException failure) {
-    Throwable error = Failures.find(failure, JedisDataException.class);
-    if (error != null) {
-      return Failures.ofRefusal(error);
-    }
-    return failure instanceof JedisClusterOperationException
-            || Failures.find(failure, JedisConnectionException.class) != null
-        ? Failures.ofOutage(failure)
-        : Failures.ofClient(failure);
+    boolean outage =
+        failure instanceof JedisClusterOperationException
+            || Failures.find(failure, JedisConnectionException.class) != null;
+    return Failures.ofClient(failure, JedisDataException.class, outage);
   }
 }

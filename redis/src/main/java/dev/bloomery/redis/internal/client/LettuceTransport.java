@@ -200,13 +200,9 @@ public final class LettuceTransport implements Transport {
 
   private static RedisFilterException translate(Exception wrapper) {
     Throwable failure = Objects.requireNonNullElse(wrapper.getCause(), wrapper);
-    Throwable error = Failures.find(failure, RedisCommandExecutionException.class);
-    if (error != null) {
-      return Failures.ofRefusal(error);
-    }
-    return failure instanceof RedisConnectionException
-            || Failures.find(failure, IOException.class) != null
-        ? Failures.ofOutage(failure)
-        : Failures.ofClient(failure);
+    boolean outage =
+        failure instanceof RedisConnectionException
+            || Failures.find(failure, IOException.class) != null;
+    return Failures.ofClient(failure, RedisCommandExecutionException.class, outage);
   }
 }

@@ -168,10 +168,8 @@ public record Manifest(
 
   public byte[] encode() {
     ByteArrayOutputStream out = new ByteArrayOutputStream();
-    out.writeBytes(
-        Bytes.of(
-            FIXED_BYTES,
-            fixed -> fixed.put(stamp()).putLong(identity).putInt(revision).putLong(deadline)));
+    ByteBuffer fixed = Bytes.view(new byte[FIXED_BYTES]).put(stamp());
+    out.writeBytes(Bytes.written(fixed.putLong(identity).putInt(revision).putLong(deadline)));
     write(out, CURRENT, current);
     write(out, NEXT, next);
     retired.forEach(generation -> write(out, RETIRED, generation));

@@ -26,10 +26,6 @@ public record WindowCells(WindowPlan plan) {
     return new WindowCells(Objects.requireNonNull(generation.layout().window()));
   }
 
-  public boolean isTimed() {
-    return plan.timed();
-  }
-
   /** Returns how many slices are live beside the newest. */
   public int slices() {
     return plan.slices();

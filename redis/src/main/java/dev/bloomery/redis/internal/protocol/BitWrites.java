@@ -1,5 +1,6 @@
 package dev.bloomery.redis.internal.protocol;
 
+import dev.bloomery.internal.math.Probing;
 import dev.bloomery.redis.internal.layout.KindLayout;
 import dev.bloomery.redis.internal.layout.ShardHeader;
 import dev.bloomery.redis.internal.protocol.KeyCells.Group;
@@ -21,13 +22,15 @@ import java.util.stream.IntStream;
  * as it was, and otherwise the keys go to the add script after all.
  */
 final class BitWrites {
-  private static final int LANES = 8;
+
   private static final int SHAPE_BYTES = 12;
 
   private final Attempt attempt;
   private final KeyCells keyCells;
   private final boolean hasQuota;
-  private int keysByScript;
+
+  /** How many keys have gone to the add script. */
+  int keysByScript;
 
   /** The keys of a group that a patch finds new, and the call that writes them. */
   @SuppressWarnings("ArrayRecordComponent") // Patches are never compared.
@@ -37,10 +40,6 @@ final class BitWrites {
     this.attempt = attempt;
     this.keyCells = keyCells;
     this.hasQuota = hasQuota;
-  }
-
-  int keysByScript() {
-    return keysByScript;
   }
 
   /** Adds keys with the add script, and returns those for which their shard had no room. */
@@ -90,15 +89,9 @@ final class BitWrites {
     ByteBuffer blocks = Bytes.view(new byte[cells * (Bytes.OFFSET_BYTES + KindLayout.BLOCK_BYTES)]);
     int[] newKeys =
         Attempt.select(group.keys(), key -> setLocally(fetch, group.shard(), key, blocks));
-    ShardWrite change =
-        new ShardWrite(
-            attempt,
-            group.shard(),
-            Script.PATCH,
-            header.version(),
-            Bytes.decimal(newKeys.length),
-            Bytes.written(blocks));
-    return new Patch(group, newKeys, change);
+    byte[][] arguments = {header.version(), Bytes.decimal(newKeys.length), Bytes.written(blocks)};
+    return new Patch(
+        group, newKeys, new ShardWrite(attempt, group.shard(), Script.PATCH, arguments));
   }
 
   /** Sets a key's bits in what was fetched, notes each block that changes, and says if any did. */
@@ -121,7 +114,7 @@ final class BitWrites {
 
   private ShardWrite scriptCall(Group group) {
     int cells = group.keys().length * keyCells.perKey;
-    ByteBuffer data = Bytes.view(new byte[cells * (2 * Bytes.OFFSET_BYTES + LANES)]);
+    ByteBuffer data = Bytes.view(new byte[cells * (2 * Bytes.OFFSET_BYTES + Probing.LANES)]);
     for (int key : group.keys()) {
       for (int cell = 0; cell < keyCells.perKey; cell++) {
         int first = group.shard().dataAt + keyCells.offset(key, cell);
@@ -132,18 +125,13 @@ final class BitWrites {
         }
       }
     }
-    byte[] shape =
-        Bytes.of(
-            SHAPE_BYTES,
-            out ->
-                out.putShort((short) group.keys().length)
-                    .put((byte) keyCells.perKey)
-                    .put(Bytes.flag(keyCells.blocked))
-                    .putDouble(hasQuota ? (double) group.shard().quota : 0));
-    return new ShardWrite(attempt, group, Script.ADD, shape, Bytes.written(data));
+    ByteBuffer shape = Bytes.view(new byte[SHAPE_BYTES]).putShort((short) group.keys().length);
+    shape.put((byte) keyCells.perKey).put(Bytes.flag(keyCells.blocked));
+    shape.putDouble(hasQuota ? (double) group.shard().quota : 0);
+    return new ShardWrite(attempt, group, Script.ADD, Bytes.written(shape), Bytes.written(data));
   }
 
-  /** Writes a block's range, and its bit in each 32-bit lane, counting from 1 as Lua does. */
+  /** Writes a block's range, and its one bit in each 32-bit lane, counting from 1 as Lua does. */
   private void putBlock(ByteBuffer data, int first, int key, int cell) {
     Bytes.putOffset(data, first);
     Bytes.putOffset(data, first + KindLayout.BLOCK_BYTES - 1);

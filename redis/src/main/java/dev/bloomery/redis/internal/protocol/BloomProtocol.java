@@ -47,17 +47,9 @@ enum BloomProtocol implements Protocol {
     Fetch fetch = new Fetch(attempt, keyCells, keys);
     return fetch
         .send()
-        .andThen(
-            () -> {
-              int[] absent = Attempt.select(keys, key -> !fetch.hasBits(key));
-              return writes
-                  .afterReading(fetch, absent)
-                  .andRun(
-                      () -> {
-                        if (2 * writes.keysByScript() > keys.length) {
-                          backOff.set(BACK_OFF);
-                        }
-                      });
-            });
+        .map(sent -> Attempt.select(keys, key -> !fetch.hasBits(key)))
+        .then(absent -> writes.afterReading(fetch, absent))
+        .map(undone -> 2 * writes.keysByScript > keys.length)
+        .accept(wasted -> backOff.updateAndGet(left -> wasted ? BACK_OFF : left));
   }
 }

@@ -40,11 +40,13 @@ public enum CountingProtocol implements Protocol {
     return change(attempt, true);
   }
 
-  /** Returns the least counter of each of an attempt's keys. */
-  static Step<int[]> count(Attempt attempt) {
+  /** Writes the least counter of each of an attempt's keys, from an index on. */
+  static Step<Nothing> count(Attempt attempt, int[] counts, int at) {
     int[] keys = attempt.allKeys();
     Fetch fetch = new Fetch(attempt, attempt.keyCells(attempt.generation.first()), keys);
-    return fetch.send().map(sent -> Arrays.stream(keys).map(key -> least(fetch, key)).toArray());
+    return fetch
+        .send()
+        .andRun(() -> Arrays.stream(keys).forEach(key -> counts[at + key] = least(fetch, key)));
   }
 
   /** Returns a bit for each counter of a group: set if it is not 0. */
@@ -60,10 +62,8 @@ public enum CountingProtocol implements Protocol {
     KeyCells keyCells = attempt.keyCells(attempt.generation.first());
     List<ShardWrite> calls = new ArrayList<>();
     for (KeyCells.Group group : ShardWrite.groups(keyCells, attempt.allKeys())) {
-      byte[] shape =
-          Bytes.of(
-              SHAPE_BYTES,
-              out -> out.putShort((short) group.keys().length).put(Bytes.flag(removing)));
+      byte[] shape = new byte[SHAPE_BYTES];
+      Bytes.view(shape).putShort((short) group.keys().length).put(Bytes.flag(removing));
       calls.add(
           new ShardWrite(attempt, group, Script.COUNTERS, shape, keyCells.encodeMasks(group)));
     }

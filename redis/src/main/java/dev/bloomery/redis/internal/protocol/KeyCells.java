@@ -38,7 +38,7 @@ public final class KeyCells {
   private final long[] masks;
 
   KeyCells(Shards shards, long[] hashes) {
-    Stage stage = shards.stage;
+    Stage stage = shards.stage();
     Shape shape = stage.shape();
     Geometry geometry = Geometry.of(shape);
     this.shards = shards;
@@ -118,7 +118,7 @@ public final class KeyCells {
 
   /** Returns a group's keys as masks.lua reads them, with a cell that a key has twice only once. */
   byte[] encodeMasks(Group group) {
-    int cellBytes = shards.stage.cellBytes();
+    int cellBytes = shards.stage().cellBytes();
     int mostPerKey = 1 + perKey * (2 * Bytes.OFFSET_BYTES + KindLayout.BLOCK_BYTES);
     ByteBuffer out = Bytes.view(new byte[group.keys().length * mostPerKey]);
     for (int key : group.keys()) {

@@ -5,6 +5,7 @@ import dev.bloomery.redis.FilterLostException;
 import dev.bloomery.redis.RedisFilterException;
 import dev.bloomery.redis.RemoveOutcomeUnknownException;
 import dev.bloomery.redis.internal.layout.Generation;
+import dev.bloomery.redis.internal.layout.Manifest;
 import dev.bloomery.redis.internal.protocol.Attempt.Effects;
 import dev.bloomery.redis.internal.store.ManifestTracker;
 import dev.bloomery.redis.internal.store.StageAllocator;
@@ -16,6 +17,7 @@ import dev.bloomery.redis.internal.wire.Step.Nothing;
 import java.util.Arrays;
 import java.util.function.BiFunction;
 import java.util.function.Function;
+import java.util.function.Supplier;
 
 /**
  * Aims each lookup and change at the generation that is current, while others rebuild and swap. An
@@ -23,6 +25,9 @@ import java.util.function.Function;
  * other reads the manifest, and starts over if its generation has retired.
  */
 public final class Operations {
+  /** What an operation does to one generation. */
+  private interface Action extends Function<Attempt, Step<Nothing>> {}
+
   private final ManifestTracker tracker;
   private final Dispatcher dispatcher;
   private final StageAllocator allocator;
@@ -43,23 +48,13 @@ public final class Operations {
   /** Returns the least counter of each key of a counting filter. */
   public Step<int[]> count(long[] hashes) {
     int[] counts = new int[hashes.length];
-    return inRuns(
-            hashes,
-            (run, at) ->
-                read(
-                    run,
-                    attempt ->
-                        CountingProtocol.count(attempt)
-                            .accept(least -> System.arraycopy(least, 0, counts, at, least.length))))
+    return inRuns(hashes, (run, at) -> read(run, it -> CountingProtocol.count(it, counts, at)))
         .map(answers -> counts);
   }
 
   public Step<Answers> add(long[] hashes) {
-    return gauge.admit(
-        hashes.length,
-        () ->
-            change(
-                hashes, attempt -> protocolOf(attempt).add(attempt, allocator), this::unknownAdd));
+    Action adding = attempt -> protocolOf(attempt).add(attempt, allocator);
+    return gauge.admit(hashes.length, () -> change(hashes, adding, this::unknownAdd));
   }
 
   public Step<Answers> remove(long[] hashes) {
@@ -74,7 +69,7 @@ public final class Operations {
     return new RemoveOutcomeUnknownException(name(), cause);
   }
 
-  private Step<Attempt> read(long[] run, Function<Attempt, Step<Nothing>> reading) {
+  private Step<Attempt> read(long[] run, Action reading) {
     return tracker
         .recent()
         .then(
@@ -99,17 +94,10 @@ public final class Operations {
 
   /** A failure is a plain one for as long as nothing can have changed. */
   private Step<Answers> change(
-      long[] hashes,
-      Function<Attempt, Step<Nothing>> changer,
-      Function<Throwable, RuntimeException> unknownOutcome) {
+      long[] hashes, Action changer, Function<Throwable, RuntimeException> unknownOutcome) {
     Effects effects = new Effects();
-    return inRuns(
-            hashes,
-            (run, at) ->
-                tracker
-                    .recent()
-                    .then(tracker::tidyIfDue)
-                    .andThen(() -> write(run, changer, effects)))
+    Supplier<Step<Nothing>> tidy = () -> tracker.recent().then(tracker::tidyIfDue);
+    return inRuns(hashes, (run, at) -> tidy.get().andThen(() -> write(run, changer, effects)))
         .recover(
             RuntimeException.class,
             failure -> {
@@ -118,8 +106,7 @@ public final class Operations {
             });
   }
 
-  private Step<Attempt> write(
-      long[] run, Function<Attempt, Step<Nothing>> changer, Effects effects) {
+  private Step<Attempt> write(long[] run, Action changer, Effects effects) {
     Attempt attempt = attempt(tracker.known().live(), run, effects);
     return Step.attempt(() -> changer.apply(attempt))
         .map(done -> true)
@@ -149,50 +136,40 @@ public final class Operations {
    * Takes an add that met a mark to the generation that a rebuild is filling. Returns false if its
    * own has retired, so that its answers count for nothing.
    */
-  private Step<Boolean> forward(Attempt add, Function<Attempt, Step<Nothing>> changer) {
-    return tracker
-        .refresh()
-        .then(
-            manifest -> {
-              Generation next = manifest.next();
-              if (!manifest.hasCurrent(add.generation) || next == null || !next.rebuilt()) {
-                return Step.of(manifest.hasCurrent(add.generation));
-              }
-              Attempt twin = attempt(next, add.hashes, add.effects);
-              // A rebuild that lacks a shard has not begun, will never be promoted, or is long
-              // past.
-              return BloomProtocol.add(twin, false)
-                  .map(done -> true)
-                  .recover(FilterLostException.class, lost -> Step.of(false))
-                  .then(
-                      whole ->
-                          whole
-                              ? reconcile(add, twin, changer)
-                              : tracker.refresh().map(later -> later.hasCurrent(add.generation)));
-            });
+  private Step<Boolean> forward(Attempt add, Action changer) {
+    return tracker.refresh().then(manifest -> forward(add, changer, manifest));
+  }
+
+  private Step<Boolean> forward(Attempt add, Action changer, Manifest manifest) {
+    Generation next = manifest.next();
+    if (!manifest.hasCurrent(add.generation) || next == null || !next.rebuilt()) {
+      return Step.of(manifest.hasCurrent(add.generation));
+    }
+    Attempt twin = attempt(next, add.hashes, add.effects);
+    // A rebuild that lacks a shard has not begun, will never be promoted, or is long past.
+    return BloomProtocol.add(twin, false)
+        .map(done -> true)
+        .recover(FilterLostException.class, lost -> Step.of(false))
+        .then(whole -> whole ? reconcile(add, twin, changer) : isCurrent(add));
+  }
+
+  private Step<Boolean> isCurrent(Attempt attempt) {
+    return tracker.refresh().map(manifest -> manifest.hasCurrent(attempt.generation));
   }
 
   /** Answers for an add that has reached both generations. */
-  private Step<Boolean> reconcile(
-      Attempt add, Attempt twin, Function<Attempt, Step<Nothing>> changer) {
+  private Step<Boolean> reconcile(Attempt add, Attempt twin, Action changer) {
     SwapClaims claims = new SwapClaims(add, twin.answers);
+    Supplier<Step<Nothing>> repeat =
+        () ->
+            twin.needsManifest
+                ? write(add.hashes, changer, add.effects).ignoringValue()
+                : Step.done();
     return claims
         .enterForwarded()
         .andThen(() -> tracker.publish(twin.generation))
-        .andThen(tracker::refresh)
-        .then(
-            manifest -> {
-              if (manifest.hasCurrent(add.generation)) {
-                return Step.done();
-              }
-              return claims
-                  .settle(add.answers)
-                  .andThen(
-                      () ->
-                          twin.needsManifest
-                              ? write(add.hashes, changer, add.effects).ignoringValue()
-                              : Step.done());
-            })
+        .andThen(() -> isCurrent(add))
+        .then(current -> current ? Step.done() : claims.settle(add.answers).andThen(repeat))
         .map(done -> true);
   }
 
@@ -216,10 +193,8 @@ public final class Operations {
               System.arraycopy(attempt.answers, 0, before.each(), at, end - at);
               return isLoaded(attempt);
             })
-        .then(
-            loaded ->
-                inRuns(
-                    hashes, end, new Answers(before.each(), before.loaded() && loaded), operation));
+        .map(loaded -> new Answers(before.each(), before.loaded() && loaded))
+        .then(answers -> inRuns(hashes, end, answers, operation));
   }
 
   /** Acts on a rollback that an attempt met, and returns whether a guard may trust its answers. */
@@ -233,13 +208,7 @@ public final class Operations {
     }
     Step<Nothing> told =
         attempt.detector.claimPublication() ? tracker.publish(attempt.generation) : Step.done();
-    return told.map(
-        done -> {
-          if (fails) {
-            throw Failures.ofRollback(name());
-          }
-          return false;
-        });
+    return told.then(done -> fails ? Step.fail(Failures.ofRollback(name())) : Step.of(false));
   }
 
   private Attempt attempt(Generation generation, long[] run, Effects effects) {

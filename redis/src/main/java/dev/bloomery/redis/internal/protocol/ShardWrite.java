@@ -5,6 +5,7 @@ import dev.bloomery.redis.internal.layout.ShardHeader;
 import dev.bloomery.redis.internal.store.Shard;
 import dev.bloomery.redis.internal.wire.Bytes;
 import dev.bloomery.redis.internal.wire.Failures;
+import dev.bloomery.redis.internal.wire.Options;
 import dev.bloomery.redis.internal.wire.Request.Run;
 import dev.bloomery.redis.internal.wire.Script;
 import dev.bloomery.redis.internal.wire.Step;
@@ -54,16 +55,15 @@ public final class ShardWrite {
   public ShardWrite(Attempt attempt, KeyCells.Group group, Script script, byte[]... arguments) {
     Shard shard = group.shard();
     byte[][] all = new byte[1 + arguments.length][];
-    all[0] =
-        Bytes.of(
-            CALL_BYTES,
-            call ->
-                call.putLong(NEXT_ID.getAndIncrement())
-                    .put((byte) ShardHeader.countAt(attempt.detector.writer))
-                    .putShort((short) shard.stage.logRecords())
-                    .put((byte) Math.min(1, attempt.dispatcher.options().replicas()))
-                    .put(Bytes.flag(script.mustRunOnce()))
-                    .put(Bytes.flag(attempt.dispatcher.options().failOnRollback())));
+    Options options = attempt.dispatcher.options();
+    all[0] = new byte[CALL_BYTES];
+    Bytes.view(all[0])
+        .putLong(NEXT_ID.getAndIncrement())
+        .put((byte) ShardHeader.countAt(attempt.detector.writer))
+        .putShort((short) shard.stage.logRecords())
+        .put(Bytes.flag(options.replicas() > 0))
+        .put(Bytes.flag(script.mustRunOnce()))
+        .put(Bytes.flag(options.failOnRollback()));
     System.arraycopy(arguments, 0, all, 1, arguments.length);
     this.attempt = attempt;
     this.keys = group.keys();

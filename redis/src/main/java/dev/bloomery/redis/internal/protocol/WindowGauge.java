@@ -65,45 +65,29 @@ public final class WindowGauge {
     }
     Step<T> admitted = sample(keys).andThen(add);
     // A batch of more than a step can overfill the window by itself, and then its answers are void.
-    return keys <= step(layout)
-        ? admitted
-        : admitted.then(
-            answers ->
-                sample(0)
-                    .recover(
-                        RuntimeException.class,
-                        failure -> {
-                          throw new AddOutcomeUnknownException(name(), failure);
-                        })
-                    .map(done -> answers));
+    return keys <= step(layout) ? admitted : admitted.then(it -> checkAfterAdd().map(done -> it));
+  }
+
+  private Step<Nothing> checkAfterAdd() {
+    return sample(0)
+        .recover(RuntimeException.class, e -> Step.fail(new AddOutcomeUnknownException(name(), e)));
   }
 
   private Step<Nothing> sample(int coming) {
-    return tracker
-        .recent()
-        .then(
-            manifest -> {
-              Generation generation = manifest.live();
-              if (generation.layout().duration().isEmpty()) {
-                return Step.done();
-              }
-              Stage stage = generation.first();
-              Shard shard = tracker.shards(generation, stage).get(0);
-              Run clock = shard.run(Script.TIME);
-              Read cells =
-                  shard.readData(0, Math.min(shard.size, SAMPLE_CELLS * stage.cellBytes()));
-              return tracker
-                  .lifecycle
-                  .dispatcher()
-                  .send(List.of(clock, cells))
-                  .andRun(
-                      () ->
-                          judge(
-                              generation,
-                              Bytes.parseDecimal(clock.reply()),
-                              cells.reply(),
-                              coming));
-            });
+    return tracker.recent().then(manifest -> sample(manifest.live(), coming));
+  }
+
+  private Step<Nothing> sample(Generation generation, int coming) {
+    if (generation.layout().duration().isEmpty()) {
+      return Step.done();
+    }
+    Stage stage = generation.first();
+    Shard shard = tracker.shards(generation, stage).get(0);
+    Run clock = shard.run(Script.TIME);
+    Read cells = shard.readData(0, Math.min(shard.size, SAMPLE_CELLS * stage.cellBytes()));
+    Step<Nothing> sent = tracker.lifecycle.dispatcher().send(List.of(clock, cells));
+    return sent.andRun(
+        () -> judge(generation, Bytes.parseDecimal(clock.reply()), cells.reply(), coming));
   }
 
   /** A shard that is missing gives no cells, and the add finds out why. */

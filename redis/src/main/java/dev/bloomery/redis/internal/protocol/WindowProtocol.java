@@ -45,7 +45,7 @@ enum WindowProtocol implements Protocol {
     }
     WindowCells cells = WindowCells.of(generation);
     Fetch fetch = new Fetch(attempt, attempt.keyCells(generation.first()), attempt.allKeys());
-    if (!cells.isTimed()) {
+    if (!cells.plan().timed()) {
       Fetch.Visit clock = fetch.visit(0);
       return fetch.send().andRun(() -> answer(attempt, fetch, key -> clock.header().tally()));
     }
@@ -92,7 +92,7 @@ enum WindowProtocol implements Protocol {
 
   @Override
   public Step<Nothing> add(Attempt attempt, StageAllocator allocator) {
-    return WindowCells.of(attempt.generation).isTimed()
+    return WindowCells.of(attempt.generation).plan().timed()
         ? addTimed(attempt, allocator, attempt.distinctKeys(0, attempt.hashes.length))
         : addCounted(attempt, attempt.keyCells(attempt.generation.first()), 0);
   }
@@ -168,15 +168,13 @@ enum WindowProtocol implements Protocol {
     WindowCells cells = WindowCells.of(attempt.generation);
     List<ShardWrite> calls = new ArrayList<>();
     for (KeyCells.Group group : ShardWrite.groups(keyCells, keys)) {
-      byte[] shape =
-          Bytes.of(
-              SHAPE_BYTES,
-              out ->
-                  out.putShort((short) group.keys().length)
-                      .put((byte) cells.slices())
-                      .putDouble((double) cells.sliceTicks())
-                      .putDouble((double) slice)
-                      .putDouble((double) cells.lastSliceBefore(attempt.generation.horizon())));
+      byte[] shape = new byte[SHAPE_BYTES];
+      Bytes.view(shape)
+          .putShort((short) group.keys().length)
+          .put((byte) cells.slices())
+          .putDouble((double) cells.sliceTicks())
+          .putDouble((double) slice)
+          .putDouble((double) cells.lastSliceBefore(attempt.generation.horizon()));
       calls.add(new ShardWrite(attempt, group, Script.WINDOW, shape, keyCells.encodeMasks(group)));
     }
     return calls;

@@ -50,40 +50,31 @@ public record Lifecycle(Dispatcher dispatcher, KeyNames names, Settings settings
 
   /** Returns the manifest of a usable filter, waiting for one that is being created. */
   public Step<Optional<Manifest>> find() {
-    return store()
-        .read()
-        .then(
-            found -> {
-              if (found.isEmpty()) {
-                return checkNotLost().map(whole -> found);
-              }
-              return found.get().current() != null ? Step.of(found) : awaitCreation(found.get());
-            });
+    return store().read().then(this::awaitUsable);
   }
 
-  private Step<Optional<Manifest>> awaitCreation(Manifest manifest) {
-    return isAlive(manifest.next())
-        .then(
-            alive ->
-                // Its creator may have finished, rather than died, since the manifest was read.
-                alive
-                    ? Step.of(false)
-                    : store()
-                        .reread(manifest, List.of())
-                        .map(again -> again.filter(manifest::isSameAs).isPresent()))
+  private Step<Optional<Manifest>> awaitUsable(Optional<Manifest> found) {
+    if (found.isEmpty()) {
+      return checkNotLost().map(whole -> found);
+    } else if (found.get().current() != null) {
+      return Step.of(found);
+    }
+    // Its creator may have finished, rather than died, since the manifest was read.
+    return isAlive(found.get().next())
+        .then(alive -> alive ? Step.of(false) : isUnchanged(found.get()))
         .then(dead -> dead ? Step.of(Optional.empty()) : pause().andThen(this::find));
+  }
+
+  private Step<Boolean> isUnchanged(Manifest manifest) {
+    return store()
+        .reread(manifest, List.of())
+        .map(now -> now.filter(manifest::isSameAs).isPresent());
   }
 
   public Step<Nothing> checkNotLost() {
     return store()
         .remains()
-        .then(
-            remains -> {
-              if (remains.isPresent()) {
-                throw names.manifestLost();
-              }
-              return Step.done();
-            });
+        .then(left -> left.isEmpty() ? Step.done() : Step.fail(names.manifestLost()));
   }
 
   /** Clears away abandoned and retired generations, and returns the manifest that is left. */
@@ -106,13 +97,11 @@ public record Lifecycle(Dispatcher dispatcher, KeyNames names, Settings settings
 
   private Step<Boolean> dropRetired(Manifest manifest) {
     // Deleting comes first, since a server that is out of memory refuses to change a mark.
+    long even = 2L * manifest.revision();
+    Manifest left = manifest.inUse().isEmpty() ? null : manifest.withoutRetired();
     return Step.each(manifest.retired(), this::deleteShards)
-        .andThen(
-            () -> manifest.next() == null ? mark(manifest, 2L * manifest.revision()) : Step.done())
-        .andThen(
-            () ->
-                store()
-                    .swap(manifest, manifest.inUse().isEmpty() ? null : manifest.withoutRetired()));
+        .andThen(() -> manifest.next() == null ? mark(manifest, even) : Step.done())
+        .andThen(() -> store().swap(manifest, left));
   }
 
   public Step<Nothing> deleteShards(Generation generation) {
@@ -145,15 +134,13 @@ public record Lifecycle(Dispatcher dispatcher, KeyNames names, Settings settings
 
   /** Deletes what a filter left behind when its manifest was lost, if anything. */
   public Step<Boolean> deleteRemains() {
-    return store()
-        .remains()
-        .then(
-            remains ->
-                remains.isEmpty()
-                    ? Step.of(false)
-                    : Step.each(remains.get().all().toList(), this::deleteShards)
-                        .andThen(store()::deleteCopy)
-                        .map(deleted -> true));
+    return store().remains().then(left -> left.isEmpty() ? Step.of(false) : deleteAll(left.get()));
+  }
+
+  private Step<Boolean> deleteAll(Manifest copy) {
+    return Step.each(copy.all().toList(), this::deleteShards)
+        .andThen(store()::deleteCopy)
+        .map(deleted -> true);
   }
 
   /**
@@ -168,15 +155,12 @@ public record Lifecycle(Dispatcher dispatcher, KeyNames names, Settings settings
    * that are missing or still to be made are passed over.
    */
   public Step<Nothing> spreadDeadline(Manifest manifest) {
+    long deadline = manifest.deadline();
     return Step.each(
-            manifest.inUse(),
-            generation -> eachStage(generation, shards -> shards.expire(manifest.deadline(), 0)))
+            manifest.inUse(), each -> eachStage(each, shards -> shards.expire(deadline, 0)))
         .andThen(() -> store().reread(manifest, List.of()))
-        .then(
-            again ->
-                again.isEmpty() || again.get().isSameAs(manifest)
-                    ? Step.done()
-                    : spreadDeadline(again.get()));
+        .map(now -> now.orElse(manifest))
+        .then(now -> now.isSameAs(manifest) ? Step.done() : spreadDeadline(now));
   }
 
   public static Step<Nothing> pause() {

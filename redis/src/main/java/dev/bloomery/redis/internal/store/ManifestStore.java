@@ -26,10 +26,6 @@ public record ManifestStore(Dispatcher dispatcher, KeyNames names) {
     return read(names.manifest());
   }
 
-  Step<Optional<Manifest>> readCopy() {
-    return read(names.manifestCopy());
-  }
-
   /**
    * Like {@link #read()}, but fetches only a few bytes if nothing has changed.
    *
@@ -41,9 +37,8 @@ public record ManifestStore(Dispatcher dispatcher, KeyNames names) {
     reads.add(stamp);
     return dispatcher
         .send(reads)
-        .andThen(
-            () ->
-                Arrays.equals(stamp.reply(), known.stamp()) ? Step.of(Optional.of(known)) : read());
+        .map(sent -> Arrays.equals(stamp.reply(), known.stamp()))
+        .then(same -> same ? Step.of(Optional.of(known)) : read());
   }
 
   /**
@@ -56,12 +51,9 @@ public record ManifestStore(Dispatcher dispatcher, KeyNames names) {
   /** Returns the last known state of a filter whose manifest is lost, if it is. */
   Step<Optional<Manifest>> remains() {
     // The copy is written after the manifest and deleted before it, hence this order.
-    return readCopy()
-        .then(
-            copy ->
-                copy.isEmpty()
-                    ? Step.of(copy)
-                    : read().map(manifest -> manifest.isEmpty() ? copy : Optional.empty()));
+    Step<Optional<Manifest>> copy = read(names.manifestCopy());
+    return copy.then(
+        it -> it.isEmpty() ? Step.of(it) : read().map(own -> it.filter(x -> own.isEmpty())));
   }
 
   Step<Nothing> deleteCopy() {
@@ -84,15 +76,12 @@ public record ManifestStore(Dispatcher dispatcher, KeyNames names) {
       @Nullable Manifest expected, @Nullable Manifest wanted, boolean needsReplicas) {
     Run run = store(names.manifest(), expected == null ? Bytes.NONE : expected.stamp(), wanted);
     run.needsReplicas = needsReplicas;
-    return dispatcher
-        .send(run)
-        .then(
-            reply ->
-                reply.length > 0 && wanted != null && wanted.current() != null
-                    ? dispatcher
-                        .send(store(names.manifestCopy(), WHATEVER_IT_HOLDS, wanted))
-                        .map(stored -> true)
-                    : Step.of(reply.length > 0));
+    Step<Boolean> swapped = dispatcher.send(run).map(reply -> reply.length > 0);
+    if (wanted == null || wanted.current() == null) {
+      return swapped;
+    }
+    Run copy = store(names.manifestCopy(), WHATEVER_IT_HOLDS, wanted);
+    return swapped.then(won -> won ? dispatcher.send(copy).map(stored -> true) : Step.of(false));
   }
 
   private static Run store(String key, byte[] expected, @Nullable Manifest manifest) {
@@ -102,11 +91,9 @@ public record ManifestStore(Dispatcher dispatcher, KeyNames names) {
   }
 
   private Step<Optional<Manifest>> read(String key) {
-    return dispatcher
-        .send(Read.all(key))
-        .map(
-            bytes ->
-                bytes.length == 0 ? Optional.empty() : Optional.of(Manifest.decode(key, bytes)));
+    Step<byte[]> value = dispatcher.send(Read.all(key));
+    return value.map(
+        it -> it.length == 0 ? Optional.empty() : Optional.of(Manifest.decode(key, it)));
   }
 
   private static Read stampOf(String key) {

@@ -5,6 +5,7 @@ import dev.bloomery.redis.RedisFilterException;
 import dev.bloomery.redis.internal.layout.Generation;
 import dev.bloomery.redis.internal.layout.KeyNames;
 import dev.bloomery.redis.internal.layout.Manifest;
+import dev.bloomery.redis.internal.layout.Settings;
 import dev.bloomery.redis.internal.layout.ShardHeader;
 import dev.bloomery.redis.internal.layout.Stage;
 import dev.bloomery.redis.internal.wire.Failures;
@@ -39,9 +40,9 @@ public final class ManifestTracker {
     volatile long checkedAt = System.nanoTime();
     volatile long tidiedAt;
 
-    Memory(Manifest known, long recheckNanos) {
+    Memory(Manifest known, Settings settings) {
       this.known = known;
-      this.tidiedAt = checkedAt - recheckNanos;
+      this.tidiedAt = checkedAt - settings.recheck().toNanos();
     }
   }
 
@@ -55,10 +56,7 @@ public final class ManifestTracker {
    * @param followsRecreation whether a new filter of the same name may stand in for a lost one
    */
   public ManifestTracker(Lifecycle lifecycle, Manifest manifest, boolean followsRecreation) {
-    this(
-        lifecycle,
-        new Memory(manifest, lifecycle.settings().recheck().toNanos()),
-        followsRecreation);
+    this(lifecycle, new Memory(manifest, lifecycle.settings()), followsRecreation);
   }
 
   private ManifestTracker(Lifecycle lifecycle, Memory memory, boolean followsRecreation) {
@@ -134,38 +132,35 @@ public final class ManifestTracker {
    */
   private Step<Nothing> overtake(Manifest manifest, int lostRevision) {
     RollbackDetector detector = detector(manifest.live());
+    Manifest ahead = manifest.overtaking(Math.max(lostRevision, manifest.revision()));
     return publish(manifest.live())
         .andThen(
             () ->
                 detector.hasUnpublished()
-                    ? Step.done()
-                    : lifecycle
-                        .store()
-                        .swap(
-                            manifest,
-                            manifest.overtaking(Math.max(lostRevision, manifest.revision())))
-                        .ignoringValue())
+                    ? Step.of(false)
+                    : lifecycle.store().swap(manifest, ahead))
+        .ignoringValue()
         .recover(RedisFilterException.class, refused -> Step.done());
   }
 
   /** Takes in what another process saw, so that the next look at each shard is held against it. */
   public Step<Nothing> recall(Checkpoint checkpoint) {
-    return refresh()
-        .then(
-            manifest -> {
-              Generation generation = manifest.live();
-              for (Stage stage : generation.ready()) {
-                Shards shards = shards(generation, stage);
-                checkpoint.shards().stream()
-                    .filter(counts -> counts.stage() == stage.id())
-                    .forEach(counts -> shards.get(counts.shard()).recall(counts.byWriter()));
-              }
-              if (!checkpoint.isAheadOf(manifest)) {
-                return Step.done();
-              }
-              detector(generation).noticeRollback();
-              return overtake(manifest, checkpoint.revision());
-            });
+    return refresh().then(manifest -> recall(checkpoint, manifest));
+  }
+
+  private Step<Nothing> recall(Checkpoint checkpoint, Manifest manifest) {
+    Generation generation = manifest.live();
+    for (Stage stage : generation.ready()) {
+      Shards shards = shards(generation, stage);
+      checkpoint.shards().stream()
+          .filter(counts -> counts.stage() == stage.id())
+          .forEach(counts -> shards.get(counts.shard()).recall(counts.byWriter()));
+    }
+    if (!checkpoint.isAheadOf(manifest)) {
+      return Step.done();
+    }
+    detector(generation).noticeRollback();
+    return overtake(manifest, checkpoint.revision());
   }
 
   /** Returns the manifest as it was within the last half second. */
@@ -213,67 +208,55 @@ public final class ManifestTracker {
   /** Tells all hosts of a rollback that only this one knows of, if it has the right to write. */
   public Step<Nothing> publish(Generation generation) {
     RollbackDetector detector = detector(generation);
-    int noticed = detector.noticed();
-    if (detector.published() == noticed) {
+    if (!detector.hasUnpublished()) {
       return Step.done();
     }
     detector.warnOnce();
-    return lifecycle
-        .eachStage(generation, shards -> shards.flag(true))
-        .andRun(() -> detector.setPublished(noticed))
+    return flag(generation, true)
         // Flagging raises a count. Seeing that lets this handle notice if the flags are lost too.
-        .andThen(
-            () ->
-                Step.each(
-                    generation.ready(),
-                    stage -> shards(generation, stage).remainingHeaders().ignoringValue()))
+        .andThen(() -> remainingHeaders(generation).ignoringValue())
         .recover(RedisFilterException.class, triedAgainAtTheNextRecheck -> Step.done());
   }
 
   /** Reads every header, and returns whether this host or any other knows of a rollback. */
   public Step<Boolean> isRolledBack() {
-    return refresh()
+    return refresh().then(manifest -> isRolledBack(manifest.live()));
+  }
+
+  private Step<Boolean> isRolledBack(Generation generation) {
+    RollbackDetector detector = detector(generation);
+    int published = detector.published();
+    return remainingHeaders(generation)
+        .map(headers -> headers.stream().anyMatch(ShardHeader::isFlagged))
         .then(
-            manifest -> {
-              Generation generation = manifest.live();
-              RollbackDetector detector = detector(generation);
-              int published = detector.published();
-              List<ShardHeader> headers = new ArrayList<>();
-              return Step.each(
-                      generation.ready(),
-                      stage -> shards(generation, stage).remainingHeaders().accept(headers::addAll))
-                  .andThen(() -> publish(generation))
-                  .map(
-                      done ->
-                          detector.noticed() != published
-                              || headers.stream().anyMatch(ShardHeader::isFlagged));
-            });
+            flagged -> publish(generation).map(done -> flagged || detector.noticed() != published));
+  }
+
+  private Step<List<ShardHeader>> remainingHeaders(Generation generation) {
+    List<ShardHeader> all = new ArrayList<>();
+    return Step.each(
+            generation.ready(),
+            stage -> shards(generation, stage).remainingHeaders().accept(all::addAll))
+        .map(done -> all);
   }
 
   public Step<Nothing> acceptRollback() {
     // Looking first uses up what this handle remembers, which would only raise the flags again.
-    return isRolledBack()
-        .andThen(
-            () -> {
-              Generation generation = memory.known.live();
-              RollbackDetector detector = detector(generation);
-              int noticed = detector.noticed();
-              return lifecycle
-                  .eachStage(generation, shards -> shards.flag(false))
-                  .andRun(() -> detector.setPublished(noticed));
-            });
+    return isRolledBack().andThen(() -> flag(memory.known.live(), false));
+  }
+
+  /** Sets or clears every shard's flag, which deals with the rollbacks noticed so far. */
+  private Step<Nothing> flag(Generation generation, boolean rolledBack) {
+    RollbackDetector detector = detector(generation);
+    int noticed = detector.noticed();
+    return lifecycle
+        .eachStage(generation, shards -> shards.flag(rolledBack))
+        .andRun(() -> detector.setPublished(noticed));
   }
 
   /** Fails with a loss, unless the generation that lost a part has merely retired. */
   public Step<Manifest> failUnlessRetired(Generation generation, FilterLostException lost) {
-    return refresh()
-        .map(
-            manifest -> {
-              if (manifest.hasCurrent(generation)) {
-                throw lost;
-              }
-              return manifest;
-            });
+    return refresh().then(now -> now.hasCurrent(generation) ? Step.fail(lost) : Step.of(now));
   }
 
   /** Only adders clean up after dead hosts, so that lookups need no right to write. */

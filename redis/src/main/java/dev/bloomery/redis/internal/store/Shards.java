@@ -21,27 +21,15 @@ import java.util.function.Function;
 import java.util.stream.IntStream;
 
 /** One stage's keys in Redis, and what is done to all of them at once. */
-public final class Shards {
+public record Shards(
+    Dispatcher dispatcher,
+    RollbackDetector detector,
+    Stage stage,
+    AtomicReferenceArray<Shard> known) {
   /** Redis runs a pipeline without a break, and a request may cost it two milliseconds. */
   public static final int SLOW_REQUESTS = 4;
 
   private static final int QUICK_REQUESTS = 256;
-
-  public final Dispatcher dispatcher;
-  public final RollbackDetector detector;
-  public final Stage stage;
-  private final AtomicReferenceArray<Shard> known;
-
-  Shards(
-      Dispatcher dispatcher,
-      RollbackDetector detector,
-      Stage stage,
-      AtomicReferenceArray<Shard> known) {
-    this.dispatcher = dispatcher;
-    this.detector = detector;
-    this.stage = stage;
-    this.known = known;
-  }
 
   public Shard get(int index) {
     if (known.get(index) == null) {

@@ -8,6 +8,8 @@ import dev.bloomery.redis.internal.wire.Bytes;
 import dev.bloomery.redis.internal.wire.Step;
 import dev.bloomery.redis.internal.wire.Step.Nothing;
 import java.util.Map;
+import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -37,20 +39,16 @@ public record StageAllocator(Lifecycle lifecycle, ManifestTracker tracker) {
   public Step<Manifest> complete(Generation pending) {
     Shards shards = lifecycle.shards(pending.last());
     long expiry = pending.horizon() > 0 ? pending.horizon() : tracker.known().deadline();
-    return shards
-        .allocate(Bytes.randomId(), expiry)
-        .then(
-            ids ->
-                lifecycle
-                    .store()
-                    .read()
-                    .then(found -> activateIfPending(pending, shards, ids, found.orElse(null))));
+    Step<Map<Shard, Long>> allocated = shards.allocate(Bytes.randomId(), expiry);
+    ManifestStore store = lifecycle.store();
+    return allocated.then(
+        ids -> store.read().then(now -> activateIfPending(pending, shards, ids, now.orElse(null))));
   }
 
   private Step<Manifest> activateIfPending(
       Generation pending, Shards shards, Map<Shard, Long> ids, @Nullable Manifest manifest) {
     Generation current = manifest == null ? null : manifest.current();
-    if (manifest == null || current == null || !current.stages().contains(shards.stage)) {
+    if (manifest == null || current == null || !current.stages().contains(shards.stage())) {
       // Whoever dropped the stage may have deleted its shards before this host made them.
       return shards.delete().andThen(tracker::refresh);
     }
@@ -63,13 +61,7 @@ public record StageAllocator(Lifecycle lifecycle, ManifestTracker tracker) {
   /** Moves a timed window's horizon past the keys that are added at a time. */
   public Step<Manifest> extend(Generation window, long millis) {
     long horizon = WindowCells.of(window).horizonFor(millis, window.first());
-    return tracker
-        .refresh()
-        .then(
-            manifest ->
-                isUnchanged(manifest, window)
-                    ? ready(window, horizon, manifest)
-                    : Step.of(manifest));
+    return ifUnchanged(window, manifest -> ready(window, horizon, manifest));
   }
 
   /** Gives the last stage its expiry, and then tells the manifest that it lasts until a horizon. */
@@ -90,31 +82,20 @@ public record StageAllocator(Lifecycle lifecycle, ManifestTracker tracker) {
   public Step<Manifest> checkRanOut(Generation window, FilterLostException lost) {
     return tracker
         .refresh()
-        .then(
-            manifest -> {
-              if (!manifest.live().hasStagesOf(window)) {
-                return Step.of(manifest);
-              }
-              return lifecycle
-                  .now()
-                  .map(
-                      now -> {
-                        if (!WindowCells.hasRunOut(manifest.live().horizon(), now)) {
-                          throw lost;
-                        }
-                        return manifest;
-                      });
-            });
+        .then(now -> now.live().hasStagesOf(window) ? checkRanOut(now, lost) : Step.of(now));
+  }
+
+  private Step<Manifest> checkRanOut(Manifest manifest, FilterLostException lost) {
+    long horizon = manifest.live().horizon();
+    return lifecycle
+        .now()
+        .then(now -> WindowCells.hasRunOut(horizon, now) ? Step.of(manifest) : Step.fail(lost));
   }
 
   /** Lists a new stage for a timed window whose shards have run out. */
   public Step<Manifest> revive(Generation window, FilterLostException lost) {
     return checkRanOut(window, lost)
-        .then(
-            manifest ->
-                manifest.live().hasStagesOf(window)
-                    ? replaceStage(manifest.live())
-                    : Step.of(manifest));
+        .then(now -> now.live().hasStagesOf(window) ? replaceStage(now.live()) : Step.of(now));
   }
 
   private Step<Manifest> replaceStage(Generation window) {
@@ -128,19 +109,19 @@ public record StageAllocator(Lifecycle lifecycle, ManifestTracker tracker) {
 
   /** Changes the current generation, unless another host has changed it first. */
   private Step<Manifest> amend(Generation expected, Supplier<Generation> changed) {
-    return tracker
-        .refresh()
-        .then(
-            manifest ->
-                isUnchanged(manifest, expected)
-                    ? lifecycle
-                        .store()
-                        .swapForAdd(manifest, manifest.amending(changed.get()))
-                        .andThen(() -> amend(expected, changed))
-                    : Step.of(manifest));
+    ManifestStore store = lifecycle.store();
+    return ifUnchanged(
+        expected,
+        now ->
+            store
+                .swapForAdd(now, now.amending(changed.get()))
+                .andThen(() -> amend(expected, changed)));
   }
 
-  private static boolean isUnchanged(Manifest manifest, Generation expected) {
-    return manifest.live().hasStagesOf(expected) && manifest.live().horizon() == expected.horizon();
+  /** Reads the manifest, and goes on from it unless another host has changed the generation. */
+  private Step<Manifest> ifUnchanged(Generation expected, Function<Manifest, Step<Manifest>> next) {
+    Predicate<Generation> same =
+        it -> it.hasStagesOf(expected) && it.horizon() == expected.horizon();
+    return tracker.refresh().then(now -> same.test(now.live()) ? next.apply(now) : Step.of(now));
   }
 }

@@ -88,7 +88,7 @@ public final class Uploads {
       // A shard keeps its share of the room that is left, rounded down.
       long room = stage.equals(last) ? capacity - keysInLast : 0;
       Shards shards = swap.shards(stage);
-      shards.dispatcher.run(shards.raiseTally(shard -> shard.quota - shard.shareOf(room)));
+      shards.dispatcher().run(shards.raiseTally(shard -> shard.quota - shard.shareOf(room)));
     }
   }
 
@@ -128,15 +128,15 @@ public final class Uploads {
             }
           }
         });
-    long tally = cells.isTimed() ? newest : adds;
-    shards.dispatcher.run(shards.raiseTally(shard -> tally));
+    long tally = cells.plan().timed() ? newest : adds;
+    shards.dispatcher().run(shards.raiseTally(shard -> tally));
   }
 
   private static void send(Generation generation, Shards shards, Section source) {
-    Dispatcher dispatcher = shards.dispatcher;
+    Dispatcher dispatcher = shards.dispatcher();
     Attempt attempt =
-        new Attempt(dispatcher, shards.detector, generation, new long[0], new Attempt.Effects());
-    int chunkBytes = CHUNK_BYTES - CHUNK_BYTES % shards.stage.cellBytes();
+        new Attempt(dispatcher, shards.detector(), generation, new long[0], new Attempt.Effects());
+    int chunkBytes = CHUNK_BYTES - CHUNK_BYTES % shards.stage().cellBytes();
     int tripBytes = Shards.SLOW_REQUESTS * chunkBytes;
     for (Shard shard : shards.all()) {
       for (int at = 0; at < shard.size; at += tripBytes) {

@@ -30,7 +30,7 @@ record WindowDownloads(Generation generation, @Nullable Shards shards, long tick
     Lifecycle lifecycle = tracker.lifecycle;
     WindowCells cells = WindowCells.of(generation);
     Shards shards = tracker.shards(generation, generation.first());
-    if (!cells.isTimed()) {
+    if (!cells.plan().timed()) {
       return new WindowDownloads(
           generation, shards, lifecycle.run(shards.headers()).get(0).tally());
     }
@@ -70,7 +70,7 @@ record WindowDownloads(Generation generation, @Nullable Shards shards, long tick
           for (long slice : slices) {
             write(slice, payload);
           }
-          payload.putLong(cells().isTimed() ? 0 : ticks);
+          payload.putLong(cells().plan().timed() ? 0 : ticks);
         });
   }
 
@@ -134,6 +134,6 @@ record WindowDownloads(Generation generation, @Nullable Shards shards, long tick
         parts.stream().mapToDouble(FilterStats::fill).sum() / allSlices,
         plan.statsAt(setInAny[0]).estimatedKeys(),
         Math.min(1, parts.stream().mapToDouble(FilterStats::currentRate).sum()),
-        cells().isTimed() && parts.stream().anyMatch(FilterStats::overCapacity));
+        cells().plan().timed() && parts.stream().anyMatch(FilterStats::overCapacity));
   }
 }

@@ -40,14 +40,10 @@ final class AsyncDriver<T> {
 
   @SuppressWarnings("FutureReturnValueIgnored") // run() reports every failure through the result.
   private void resumeAfter(CompletableFuture<?> event, Step.Continuation<Nothing, T> continuation) {
-    event.whenComplete(
-        (unused, failure) ->
-            run(
-                () ->
-                    continuation.after(
-                        failure == null
-                            ? Step.done()
-                            : new Step.Failed<>(Failures.ofClient(failure)))));
+    event
+        .<Step<Nothing>>handle(
+            (unused, e) -> e == null ? Step.done() : Step.fail(Failures.ofClient(e)))
+        .thenAccept(ended -> run(() -> continuation.after(ended)));
   }
 
   private static CompletableFuture<?> timer(long nanos) {

@@ -49,6 +49,12 @@ public final class Failures {
     return of("Redis failed: " + reasonOf(failure), failure);
   }
 
+  /** Reports a client's failure, as a refusal if any of its causes is the client's type for one. */
+  public static RedisFilterException ofClient(Throwable failure, Class<?> refusal, boolean outage) {
+    Throwable error = find(failure, refusal);
+    return error != null ? ofRefusal(error) : outage ? ofOutage(failure) : ofClient(failure);
+  }
+
   public static RedisFilterException ofTimeout(Duration limit, TimeoutException cause) {
     return of("Redis did not answer within " + limit.toMillis() + " ms", cause);
   }

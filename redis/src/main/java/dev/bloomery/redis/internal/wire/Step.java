@@ -42,6 +42,10 @@ public sealed interface Step<T> {
     return new Done<>(value);
   }
 
+  static <T> Step<T> fail(RuntimeException failure) {
+    return new Failed<>(failure);
+  }
+
   static Step<Nothing> send(List<? extends Request> requests) {
     return new Send<>(requests, ended -> ended);
   }
