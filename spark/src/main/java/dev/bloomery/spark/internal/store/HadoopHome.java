@@ -154,18 +154,29 @@ public final class HadoopHome implements FilterHome {
   }
 
   private <T> T openCopy(IOFunction<java.nio.file.Path, T> opener) throws IOException {
+    try (InputStream in = files.open(path)) {
+      return openCopy(in, toString(), scratch, opener);
+    }
+  }
+
+  /** Copies a remote file to a scratch folder and opens it there. Errors give its own name. */
+  static <T> T openCopy(
+      InputStream in,
+      String name,
+      java.nio.file.Path scratch,
+      IOFunction<java.nio.file.Path, T> opener)
+      throws IOException {
     // A temporary file is for its owner alone, as one with a seed must be.
     java.nio.file.Path copy = Files.createTempFile(scratch, "bloomery", ".bloom");
     // A mapping outlives its file's name, so not even a killed executor leaves the copy behind.
     try (Closeable delete = () -> Files.deleteIfExists(copy)) {
-      try (InputStream in = files.open(path);
-          OutputStream out = Files.newOutputStream(copy)) {
+      try (OutputStream out = Files.newOutputStream(copy)) {
         in.transferTo(out);
       }
       return opener.apply(copy);
     } catch (FilterFormatException fault) {
       throw new FilterFormatException(
-          String.valueOf(fault.getMessage()).replace(copy.toString(), toString()));
+          String.valueOf(fault.getMessage()).replace(copy.toString(), name));
     }
   }
 

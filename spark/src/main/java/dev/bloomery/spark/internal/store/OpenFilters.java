@@ -2,14 +2,17 @@ package dev.bloomery.spark.internal.store;
 
 import dev.bloomery.Keys;
 import dev.bloomery.NativeFilter;
-import dev.bloomery.internal.home.FilterHome;
+import dev.bloomery.internal.home.FileHome;
 import dev.bloomery.internal.home.FilterHome.Access;
 import dev.bloomery.spark.internal.store.FilterFile.Version;
 import java.io.IOException;
 import java.lang.ref.SoftReference;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Optional;
+import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.spark.SparkEnv;
 import org.jspecify.annotations.Nullable;
 
@@ -44,14 +47,26 @@ public final class OpenFilters {
   }
 
   private static NativeFilter<byte[]> open(FilterFile file) throws IOException {
-    Path block =
-        SparkEnv.get().blockManager().diskBlockManager().createTempLocalBlock()._2().toPath();
-    FilterHome home = HadoopHome.of(file.place(), block.resolveSibling(""), file.maxHeapBytes());
-    // Before, for a clear error; after, in case it was replaced meanwhile.
-    file.open().close();
-    NativeFilter<byte[]> filter = home.read(Keys.encoded(file.keysId()), Access.READ);
+    Optional<Path> local = file.place().local();
+    // Opening checks that it is still the file that the query was planned with.
+    try (FSDataInputStream in = file.open()) {
+      if (local.isEmpty()) {
+        Path block =
+            SparkEnv.get().blockManager().diskBlockManager().createTempLocalBlock()._2().toPath();
+        in.seek(0);
+        return HadoopHome.openCopy(
+            in, file.toString(), block.resolveSibling(""), copy -> read(copy, file));
+      }
+    }
+    NativeFilter<byte[]> filter = read(local.get(), file);
+    // It may have been replaced meanwhile.
     file.open().close();
     return filter;
+  }
+
+  private static NativeFilter<byte[]> read(Path local, FilterFile file) throws IOException {
+    return new FileHome(local, Duration.ZERO, file.maxHeapBytes())
+        .read(Keys.encoded(file.keysId()), Access.READ);
   }
 
   private static final class Slot {
