@@ -5,7 +5,6 @@ import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
-import dev.bloomery.internal.kind.SerialForm;
 import dev.bloomery.testing.PackageContract;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
@@ -25,7 +24,7 @@ class ArchitectureTest extends PackageContract {
   /** Every kind writes it, and it reads every kind back. Stored streams fix its package. */
   @Override
   protected Set<String> exemptClasses() {
-    return Set.of(SerialForm.class.getName());
+    return Set.of("dev.bloomery.internal.kind.SerialForm");
   }
 
   @Test

@@ -136,12 +136,7 @@ public final class Bip37Filter<K> extends ForeignBloomFilter<K> {
 
   @Override
   public Bip37Filter<K> copy() {
-    return withArray(array.copy());
-  }
-
-  @Override
-  Bip37Filter<K> withArray(BitArray other) {
-    return new Bip37Filter<>(keys(), shape, other, tweak, flags);
+    return new Bip37Filter<>(keys(), shape, array.copy(), tweak, flags);
   }
 
   @Override

@@ -71,9 +71,6 @@ public abstract sealed class ForeignBloomFilter<K>
   /** Names all that decides a key's bits, apart from the numbers of bits and probes. */
   abstract String hashing();
 
-  /** Returns a filter with these settings and other bits. */
-  abstract ForeignBloomFilter<K> withArray(BitArray other);
-
   /** Returns what loads this filter's stored form. */
   abstract SerialForm.Reader reader();
 
@@ -170,9 +167,7 @@ public abstract sealed class ForeignBloomFilter<K>
   }
 
   /** Returns a filter of the same format with the same keys, which changes on its own. */
-  public ForeignBloomFilter<K> copy() {
-    return withArray(array.copy());
-  }
+  public abstract ForeignBloomFilter<K> copy();
 
   @Override
   public final void clear() {

@@ -119,12 +119,7 @@ public final class GoFilter<K> extends ForeignBloomFilter<K> {
 
   @Override
   public GoFilter<K> copy() {
-    return withArray(array.copy());
-  }
-
-  @Override
-  GoFilter<K> withArray(BitArray other) {
-    return new GoFilter<>(keys(), shape, new GoBitset(bitset.length(), other));
+    return new GoFilter<>(keys(), shape, new GoBitset(bitset.length(), array.copy()));
   }
 
   @Override

@@ -107,12 +107,7 @@ public final class GuavaFilter<K> extends ForeignBloomFilter<K> {
 
   @Override
   public GuavaFilter<K> copy() {
-    return withArray(array.copy());
-  }
-
-  @Override
-  GuavaFilter<K> withArray(BitArray other) {
-    return new GuavaFilter<>(keys(), shape, other, strategy);
+    return new GuavaFilter<>(keys(), shape, array.copy(), strategy);
   }
 
   @Override

@@ -127,12 +127,7 @@ public final class ParquetFilter<K> extends ForeignBloomFilter<K> {
 
   @Override
   public ParquetFilter<K> copy() {
-    return withArray(array.copy());
-  }
-
-  @Override
-  ParquetFilter<K> withArray(BitArray other) {
-    return new ParquetFilter<>(keys(), shape, other);
+    return new ParquetFilter<>(keys(), shape, array.copy());
   }
 
   @Override

@@ -118,12 +118,7 @@ public final class SparkFilter<K> extends ForeignBloomFilter<K> {
 
   @Override
   public SparkFilter<K> copy() {
-    return withArray(array.copy());
-  }
-
-  @Override
-  SparkFilter<K> withArray(BitArray other) {
-    return new SparkFilter<>(keys(), shape, other, version, seed);
+    return new SparkFilter<>(keys(), shape, array.copy(), version, seed);
   }
 
   @Override

@@ -95,12 +95,7 @@ public final class TextbookFilter<K> extends ForeignBloomFilter<K> {
 
   @Override
   public TextbookFilter<K> copy() {
-    return withArray(array.copy());
-  }
-
-  @Override
-  TextbookFilter<K> withArray(BitArray other) {
-    return new TextbookFilter<>(keys(), shape, other, List.of(hashes));
+    return new TextbookFilter<>(keys(), shape, array.copy(), List.of(hashes));
   }
 
   @Override

@@ -2,11 +2,11 @@ package dev.bloomery.bitmap;
 
 import static dev.bloomery.bitmap.Pages.PAGE_SHIFT;
 import static dev.bloomery.bitmap.Pages.PAGE_WORDS;
+import static dev.bloomery.bitmap.Pages.WORD;
+import static dev.bloomery.bitmap.Pages.read;
 
 import dev.bloomery.ClearableFilter;
-import dev.bloomery.CopyableFilter;
 import dev.bloomery.FilterFullException;
-import dev.bloomery.FilterHeader;
 import dev.bloomery.FilterKind;
 import dev.bloomery.FilterStats;
 import dev.bloomery.Keys;
@@ -15,20 +15,14 @@ import dev.bloomery.Metadata;
 import dev.bloomery.MutableFilter;
 import dev.bloomery.RemovableFilter;
 import dev.bloomery.internal.format.Envelope;
-import dev.bloomery.internal.format.FileImage;
 import dev.bloomery.internal.format.Header;
 import dev.bloomery.internal.format.Payload;
 import dev.bloomery.internal.format.Spec;
-import dev.bloomery.internal.kind.SerialForm;
+import dev.bloomery.internal.kind.AbstractFilter;
 import dev.bloomery.internal.math.Limits;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.InvalidObjectException;
-import java.io.ObjectInputStream;
-import java.io.OutputStream;
 import java.io.Serializable;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
 import java.nio.file.Path;
 import java.util.stream.LongStream;
 
@@ -48,17 +42,13 @@ import java.util.stream.LongStream;
  * such as {@link #or} or {@link #count}, is atomic for each 64 of them but not as a whole.
  */
 @SuppressWarnings("serial") // It is serialized through its file format.
-public final class Bitmap
+public final class Bitmap extends AbstractFilter<Long>
     implements RemovableFilter<Long>,
         MergeableFilter<Bitmap>,
         MutableFilter<Long>,
-        ClearableFilter,
-        CopyableFilter<Long>,
-        Serializable {
+        ClearableFilter {
   /** The greatest index: 2^40 - 1, about 1.1e12. */
   public static final long MAX_INDEX = ((long) Pages.MAX_PAGES << PAGE_SHIFT) - 1;
-
-  private static final VarHandle WORD = MethodHandles.arrayElementVarHandle(long[].class);
 
   private record AsView(KeyedBitmap<Long> view) implements Serializable {
     private Object readResolve() {
@@ -66,8 +56,7 @@ public final class Bitmap
     }
   }
 
-  private final Spec<Long> spec;
-  private final Pages pages = new Pages();
+  private final Pages pages;
 
   /** Creates an empty bitmap. */
   public Bitmap() {
@@ -75,7 +64,12 @@ public final class Bitmap
   }
 
   private Bitmap(Metadata metadata) {
-    this.spec = new Spec<>(FilterKind.BITMAP, Keys.LONG, MAX_INDEX + 1, 0, metadata);
+    this(new Spec<>(FilterKind.BITMAP, Keys.LONG, MAX_INDEX + 1, 0, metadata), new Pages());
+  }
+
+  private Bitmap(Spec<Long> spec, Pages pages) {
+    super(spec, () -> pages.image(spec));
+    this.pages = pages;
   }
 
   /** Returns the size of a bitmap of the indexes from 0 to {@code capacity - 1}. */
@@ -135,7 +129,8 @@ public final class Bitmap
    * @throws IllegalArgumentException if their id is not that of {@link Keys#LONG}
    */
   public <K> KeyedBitmap<K> withKeys(Keys<K> keys) {
-    return new KeyedBitmap<>(this, keys);
+    Spec<K> keyed = new Spec<>(spec.kind(), keys, spec.capacity(), spec.rate(), metadata());
+    return new KeyedBitmap<>(this, keyed, () -> pages.image(spec));
   }
 
   /** Returns whether a bit is set. No index outside the range is. */
@@ -199,7 +194,7 @@ public final class Bitmap
 
   /** Counts the bits that are set. */
   public long count() {
-    return pages.numbers().mapToLong(this::countIn).sum();
+    return pages.numbers().mapToLong(pages::countIn).sum();
   }
 
   /**
@@ -238,12 +233,12 @@ public final class Bitmap
 
   /** Sets the bits that the other has, and returns this bitmap. */
   public Bitmap or(Bitmap other) {
-    return combine(Operator.OR, other, other.usedPages());
+    return combine(Operator.OR, other, other.pages.used());
   }
 
   /** Flips the bits that the other has, and returns this bitmap. */
   public Bitmap xor(Bitmap other) {
-    return combine(Operator.XOR, other, other.usedPages());
+    return combine(Operator.XOR, other, other.pages.used());
   }
 
   /** Clears the bits that the other has, and returns this bitmap. */
@@ -269,16 +264,6 @@ public final class Bitmap
     return new Bitmap(spec.copy().metadata()).or(this);
   }
 
-  @Override
-  public Keys<Long> keys() {
-    return spec.keys();
-  }
-
-  @Override
-  public Metadata metadata() {
-    return spec.metadata();
-  }
-
   /** The count of keys is exact, both rates are 0, and the capacity is the whole range. */
   @Override
   public FilterStats stats() {
@@ -288,35 +273,12 @@ public final class Bitmap
   }
 
   @Override
-  public FilterHeader header() {
-    return image().header();
-  }
-
-  @Override
-  public void save(OutputStream out) throws IOException {
-    image().write(out);
-  }
-
-  private FileImage image() {
-    int[] numbers = usedPages();
-    return new FileImage(
-        spec,
-        new long[] {numbers.length},
-        (1L + PAGE_WORDS) * Long.BYTES * numbers.length,
-        payload -> {
-          for (int number : numbers) {
-            payload.putLong(number);
-            payload.putLongs(pages.get(number));
-          }
-        });
-  }
-
-  @Override
   public String toString() {
     return "Bitmap[count=" + count() + "]";
   }
 
-  private Object writeReplace() {
+  @Override
+  protected Object writeReplace() {
     return new AsView(withKeys(Keys.LONG));
   }
 
@@ -335,19 +297,6 @@ public final class Bitmap
     return this;
   }
 
-  private int[] usedPages() {
-    return pages.numbers().filter(number -> countIn(number) > 0).toArray();
-  }
-
-  private int countIn(int number) {
-    long[] page = pages.get(number);
-    int count = 0;
-    for (int word = 0; word < PAGE_WORDS; word++) {
-      count += Long.bitCount(read(page, word));
-    }
-    return count;
-  }
-
   private long[] pageFor(long index) {
     return pages.get(pageOf(Limits.checkRange("a bitmap's index", index, 0, MAX_INDEX)));
   }
@@ -362,10 +311,6 @@ public final class Bitmap
 
   private static int wordOf(long index) {
     return (int) (index >>> 6) & (PAGE_WORDS - 1);
-  }
-
-  private static long read(long[] page, int word) {
-    return (long) WORD.getVolatile(page, word);
   }
 
   /** The atomic changes to a word. */
@@ -384,9 +329,5 @@ public final class Bitmap
         case AND_NOT -> (long) WORD.getAndBitwiseAnd(page, word, ~bits);
       };
     }
-  }
-
-  private void readObject(ObjectInputStream in) throws InvalidObjectException {
-    throw SerialForm.bypassed();
   }
 }

@@ -3,22 +3,17 @@ package dev.bloomery.bitmap;
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
 
 import dev.bloomery.ClearableFilter;
-import dev.bloomery.CopyableFilter;
-import dev.bloomery.FilterHeader;
 import dev.bloomery.FilterStats;
 import dev.bloomery.Keys;
 import dev.bloomery.MergeableFilter;
-import dev.bloomery.Metadata;
 import dev.bloomery.MutableFilter;
 import dev.bloomery.RemovableFilter;
-import dev.bloomery.internal.kind.SerialForm;
-import java.io.IOException;
-import java.io.InvalidObjectException;
-import java.io.ObjectInputStream;
-import java.io.OutputStream;
-import java.io.Serializable;
+import dev.bloomery.internal.format.FileImage;
+import dev.bloomery.internal.format.Spec;
+import dev.bloomery.internal.kind.AbstractFilter;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
+import java.util.function.Supplier;
 
 /**
  * A live view of a {@link Bitmap} whose keys are anything that encodes as a long, such as objects
@@ -27,42 +22,30 @@ import java.lang.invoke.VarHandle;
  * @param <K> the type of the keys
  */
 @SuppressWarnings("serial") // It is serialized through its file format.
-public final class KeyedBitmap<K>
+public final class KeyedBitmap<K> extends AbstractFilter<K>
     implements RemovableFilter<K>,
         MergeableFilter<KeyedBitmap<K>>,
         MutableFilter<K>,
-        ClearableFilter,
-        CopyableFilter<K>,
-        Serializable {
+        ClearableFilter {
 
   private static final VarHandle LONGS =
       MethodHandles.byteArrayViewVarHandle(long[].class, LITTLE_ENDIAN);
 
   private final Bitmap bitmap;
-  private final Keys<K> keys;
 
-  KeyedBitmap(Bitmap bitmap, Keys<K> keys) {
+  KeyedBitmap(Bitmap bitmap, Spec<K> spec, Supplier<FileImage> image) {
+    super(spec, image);
 
-    if (!keys.id().equals(Keys.LONG.id())) {
-      throw new IllegalArgumentException("a bitmap's keys must be " + Keys.LONG + ", got " + keys);
+    if (!keys().id().equals(Keys.LONG.id())) {
+      throw new IllegalArgumentException(
+          "a bitmap's keys must be " + Keys.LONG + ", got " + keys());
     }
     this.bitmap = bitmap;
-    this.keys = keys;
   }
 
   /** Returns the bitmap behind this view. */
   public Bitmap bitmap() {
     return bitmap;
-  }
-
-  @Override
-  public Keys<K> keys() {
-    return keys;
-  }
-
-  @Override
-  public Metadata metadata() {
-    return bitmap.metadata();
   }
 
   @Override
@@ -93,7 +76,7 @@ public final class KeyedBitmap<K>
   /** Returns the same view of an independent copy. */
   @Override
   public KeyedBitmap<K> copy() {
-    return bitmap.copy().withKeys(keys);
+    return bitmap.copy().withKeys(keys());
   }
 
   @Override
@@ -102,33 +85,15 @@ public final class KeyedBitmap<K>
   }
 
   @Override
-  public FilterHeader header() {
-    return bitmap.header();
-  }
-
-  @Override
-  public void save(OutputStream out) throws IOException {
-    bitmap.save(out);
-  }
-
-  @Override
   public String toString() {
     return bitmap.toString();
   }
 
   private long indexOf(K key) {
-    byte[] bytes = keys.encode(key);
+    byte[] bytes = keys().encode(key);
     if (bytes.length != Long.BYTES) {
       throw new IllegalArgumentException("an encoded long key has 8 bytes, got " + bytes.length);
     }
     return (long) LONGS.get(bytes, 0);
-  }
-
-  private Object writeReplace() {
-    return new SerialForm(this);
-  }
-
-  private void readObject(ObjectInputStream in) throws InvalidObjectException {
-    throw SerialForm.bypassed();
   }
 }

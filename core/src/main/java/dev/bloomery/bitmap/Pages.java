@@ -1,6 +1,8 @@
 package dev.bloomery.bitmap;
 
 import dev.bloomery.FilterFullException;
+import dev.bloomery.internal.format.FileImage;
+import dev.bloomery.internal.format.Spec;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.util.Arrays;
@@ -13,6 +15,8 @@ import org.jspecify.annotations.Nullable;
  * which keeps the cost of one far index to at most 16 KiB for its group and 256 KiB for the rest.
  */
 final class Pages {
+  static final VarHandle WORD = MethodHandles.arrayElementVarHandle(long[].class);
+
   static final int PAGE_SHIFT = 12;
   static final int PAGE_WORDS = (1 << PAGE_SHIFT) / Long.SIZE;
   static final int MAX_PAGES = 1 << 28;
@@ -96,5 +100,38 @@ final class Pages {
               + " MiB heap; raise -Xmx, or keep scattered numbers in another kind of filter");
     }
     bytes += more;
+  }
+
+  FileImage image(Spec<?> spec) {
+    int[] numbers = used();
+    return new FileImage(
+        spec,
+        new long[] {numbers.length},
+        (1L + PAGE_WORDS) * Long.BYTES * numbers.length,
+        payload -> {
+          for (int number : numbers) {
+            payload.putLong(number);
+            payload.putLongs(get(number));
+          }
+        });
+  }
+
+  /** Returns the numbers of the pages that have a bit set. */
+  int[] used() {
+    return numbers().filter(number -> countIn(number) > 0).toArray();
+  }
+
+  int countIn(int number) {
+    long[] page = get(number);
+    int count = 0;
+    for (int word = 0; word < PAGE_WORDS; word++) {
+      count += Long.bitCount(read(page, word));
+    }
+    return count;
+  }
+
+  /** Reads a word that other threads may be changing. */
+  static long read(long[] page, int word) {
+    return (long) WORD.getVolatile(page, word);
   }
 }

@@ -15,6 +15,7 @@ import dev.bloomery.internal.format.Spec;
 import dev.bloomery.internal.kind.Codec;
 import dev.bloomery.internal.kind.Sizing;
 import dev.bloomery.internal.mapped.MappedFile;
+import dev.bloomery.internal.storage.WordSource;
 import java.io.IOException;
 import java.util.function.BiFunction;
 import java.util.stream.LongStream;
@@ -54,12 +55,13 @@ final class BloomCodec extends Codec {
 
   static FileImage imageOf(BloomView<?> live) {
     BloomView<?> view = live.pinned();
-    BloomPlan plan = view.plan();
+    return imageOf(specOf(view), view.plan().toShape(), view::readWords);
+  }
+
+  static FileImage imageOf(Spec<?> spec, Shape shape, WordSource words) {
+    long size = shape.words();
     return new FileImage(
-        specOf(view.keys(), plan, view.metadata()),
-        plan.shape(),
-        plan.bytes(),
-        payload -> payload.putWords(plan.words(), view::readWords));
+        spec, shape.numbers(), size * Long.BYTES, payload -> payload.putWords(size, words));
   }
 
   static boolean matches(BloomView<?> one, BloomView<?> other) {

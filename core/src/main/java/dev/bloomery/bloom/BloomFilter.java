@@ -2,7 +2,6 @@ package dev.bloomery.bloom;
 
 import dev.bloomery.AddableHashedFilter;
 import dev.bloomery.ClearableFilter;
-import dev.bloomery.CopyableFilter;
 import dev.bloomery.FilterKind;
 import dev.bloomery.FilterStats;
 import dev.bloomery.Keys;
@@ -16,12 +15,9 @@ import dev.bloomery.internal.format.Envelope;
 import dev.bloomery.internal.format.Header;
 import dev.bloomery.internal.format.Payload;
 import dev.bloomery.internal.format.Spec;
-import dev.bloomery.internal.kind.SerialForm;
+import dev.bloomery.internal.kind.AbstractFilter;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.InvalidObjectException;
-import java.io.ObjectInputStream;
-import java.io.Serializable;
 import java.nio.LongBuffer;
 import java.nio.file.Path;
 import java.util.Objects;
@@ -43,24 +39,19 @@ import java.util.function.LongBinaryOperator;
  * @param <K> the type of the keys
  */
 @SuppressWarnings("serial") // It is serialized through its file format.
-public sealed class BloomFilter<K>
+public sealed class BloomFilter<K> extends AbstractFilter<K>
     implements AddableHashedFilter<K>,
         MergeableFilter<BloomView<K>>,
         BloomView<K>,
         MutableFilter<K>,
-        ClearableFilter,
-        CopyableFilter<K>,
-        Serializable
+        ClearableFilter
     permits LongBloomFilter, MappedBloomFilter {
 
-  final Spec<K> spec;
-  private final Keys<K> keys;
   private final BloomPlan plan;
   private final BloomStore store;
 
   BloomFilter(Spec<K> spec, Shape shape, BloomStore store) {
-    this.spec = spec;
-    this.keys = spec.keys();
+    super(spec, () -> BloomCodec.imageOf(spec, shape, store));
     this.plan = BloomPlan.of(shape, spec.capacity(), spec.rate());
     this.store = store;
   }
@@ -150,16 +141,6 @@ public sealed class BloomFilter<K>
   }
 
   @Override
-  public final Keys<K> keys() {
-    return keys;
-  }
-
-  @Override
-  public final Metadata metadata() {
-    return spec.metadata();
-  }
-
-  @Override
   public final boolean mightContainHash(long hash) {
     return store.contains(hash);
   }
@@ -238,13 +219,5 @@ public sealed class BloomFilter<K>
     BloomView<K> pinned = other.pinned();
     BloomCodec.checkMatches(this, pinned);
     store.combine(pinned::readWords, operator);
-  }
-
-  Object writeReplace() {
-    return new SerialForm(this);
-  }
-
-  private void readObject(ObjectInputStream in) throws InvalidObjectException {
-    throw SerialForm.bypassed();
   }
 }

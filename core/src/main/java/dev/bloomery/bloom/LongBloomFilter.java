@@ -89,7 +89,7 @@ public final class LongBloomFilter extends BloomFilter<Long> {
   }
 
   @Override
-  Object writeReplace() {
+  protected Object writeReplace() {
     return plain
         ? super.writeReplace()
         : new WithFunction(new BloomFilter<>(spec, bits.shape(), bits));

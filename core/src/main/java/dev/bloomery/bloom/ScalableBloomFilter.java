@@ -2,26 +2,19 @@ package dev.bloomery.bloom;
 
 import dev.bloomery.AddableHashedFilter;
 import dev.bloomery.ClearableFilter;
-import dev.bloomery.CopyableFilter;
-import dev.bloomery.FilterHeader;
 import dev.bloomery.FilterKind;
 import dev.bloomery.FilterStats;
 import dev.bloomery.Keys;
-import dev.bloomery.Metadata;
 import dev.bloomery.MutableFilter;
 import dev.bloomery.internal.format.Envelope;
 import dev.bloomery.internal.format.Header;
 import dev.bloomery.internal.format.Payload;
 import dev.bloomery.internal.format.Spec;
-import dev.bloomery.internal.kind.SerialForm;
+import dev.bloomery.internal.kind.AbstractFilter;
 import dev.bloomery.internal.scalable.Growth;
 import dev.bloomery.internal.scalable.Stages;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.InvalidObjectException;
-import java.io.ObjectInputStream;
-import java.io.OutputStream;
-import java.io.Serializable;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Objects;
@@ -38,20 +31,15 @@ import java.util.Objects;
  * @param <K> the type of the keys
  */
 @SuppressWarnings("serial") // It is serialized through its file format.
-public final class ScalableBloomFilter<K>
-    implements AddableHashedFilter<K>,
-        MutableFilter<K>,
-        ClearableFilter,
-        CopyableFilter<K>,
-        Serializable {
+public final class ScalableBloomFilter<K> extends AbstractFilter<K>
+    implements AddableHashedFilter<K>, MutableFilter<K>, ClearableFilter {
 
   private static final long DEFAULT_FIRST_CAPACITY = 1 << 16;
 
-  private final Spec<K> spec;
   private final Stages stages;
 
   private ScalableBloomFilter(Spec<K> spec, Stages stages) {
-    this.spec = spec;
+    super(spec, () -> stages.image(spec));
     this.stages = stages;
   }
 
@@ -90,16 +78,6 @@ public final class ScalableBloomFilter<K>
   @Override
   public Map<String, Long> details() {
     return Map.of("stages", (long) stages());
-  }
-
-  @Override
-  public Keys<K> keys() {
-    return spec.keys();
-  }
-
-  @Override
-  public Metadata metadata() {
-    return spec.metadata();
   }
 
   @Override
@@ -143,16 +121,6 @@ public final class ScalableBloomFilter<K>
   }
 
   @Override
-  public FilterHeader header() {
-    return stages.image(spec).header();
-  }
-
-  @Override
-  public void save(OutputStream out) throws IOException {
-    stages.image(spec).write(out);
-  }
-
-  @Override
   public String toString() {
     return spec.describe(this, "stages=" + stages());
   }
@@ -160,13 +128,5 @@ public final class ScalableBloomFilter<K>
   static <K> ScalableBloomFilter<K> parse(Spec<K> spec, Header header, Payload payload)
       throws IOException {
     return new ScalableBloomFilter<>(spec, Stages.read(spec, header, payload));
-  }
-
-  private Object writeReplace() {
-    return new SerialForm(this);
-  }
-
-  private void readObject(ObjectInputStream in) throws InvalidObjectException {
-    throw SerialForm.bypassed();
   }
 }

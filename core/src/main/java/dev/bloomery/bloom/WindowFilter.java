@@ -2,27 +2,22 @@ package dev.bloomery.bloom;
 
 import dev.bloomery.AddableHashedFilter;
 import dev.bloomery.ClearableFilter;
-import dev.bloomery.CopyableFilter;
-import dev.bloomery.FilterHeader;
 import dev.bloomery.FilterKind;
 import dev.bloomery.FilterStats;
 import dev.bloomery.Keys;
-import dev.bloomery.Metadata;
 import dev.bloomery.MutableFilter;
 import dev.bloomery.internal.format.Envelope;
 import dev.bloomery.internal.format.FilterBytes;
 import dev.bloomery.internal.format.Header;
 import dev.bloomery.internal.format.Payload;
 import dev.bloomery.internal.format.Spec;
-import dev.bloomery.internal.kind.SerialForm;
+import dev.bloomery.internal.kind.AbstractFilter;
 import dev.bloomery.internal.window.Window;
 import dev.bloomery.internal.window.WindowPlan;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InvalidObjectException;
-import java.io.ObjectInputStream;
-import java.io.OutputStream;
 import java.io.Serializable;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -47,12 +42,8 @@ import java.util.Optional;
  * @param <K> the type of the keys
  */
 @SuppressWarnings("serial") // It is serialized through its file format.
-public final class WindowFilter<K>
-    implements AddableHashedFilter<K>,
-        MutableFilter<K>,
-        ClearableFilter,
-        CopyableFilter<K>,
-        Serializable {
+public final class WindowFilter<K> extends AbstractFilter<K>
+    implements AddableHashedFilter<K>, MutableFilter<K>, ClearableFilter {
 
   /** A serialized filter whose clock is the caller's, which its file does not hold. */
   @SuppressWarnings("ArrayRecordComponent") // It is never compared.
@@ -67,11 +58,10 @@ public final class WindowFilter<K>
     }
   }
 
-  private final Spec<K> spec;
   private final Window window;
 
   private WindowFilter(Spec<K> spec, Window window) {
-    this.spec = spec;
+    super(spec, () -> window.image(spec));
     this.window = window;
   }
 
@@ -153,16 +143,6 @@ public final class WindowFilter<K>
   }
 
   @Override
-  public Keys<K> keys() {
-    return spec.keys();
-  }
-
-  @Override
-  public Metadata metadata() {
-    return spec.metadata();
-  }
-
-  @Override
   public boolean mightContainHash(long hash) {
     return window.contains(hash);
   }
@@ -219,26 +199,17 @@ public final class WindowFilter<K>
   }
 
   @Override
-  public FilterHeader header() {
-    return window.image(spec).header();
-  }
-
-  @Override
-  public void save(OutputStream out) throws IOException {
-    window.image(spec).write(out);
-  }
-
-  @Override
   public String toString() {
     return spec.describe(
         this, "window=" + duration().map(Duration::toString).orElse(capacity() + " adds"));
   }
 
   /** A clock of the caller's is serialized too, and so must be {@link Serializable}. */
-  private Object writeReplace() {
+  @Override
+  protected Object writeReplace() {
     return window.plan().timed() && !window.clock().equals(InstantSource.system())
         ? new OnClock<>(keys(), FilterBytes.of(this), window.clock())
-        : new SerialForm(this);
+        : super.writeReplace();
   }
 
   static <K> WindowFilter<K> parse(Spec<K> spec, Header header, Payload payload)
@@ -249,9 +220,5 @@ public final class WindowFilter<K>
   private static <K> Envelope.Parser<K, WindowFilter<K>> parser(InstantSource clock) {
     return (spec, header, payload) ->
         new WindowFilter<>(spec, Window.read(spec, header, payload, clock));
-  }
-
-  private void readObject(ObjectInputStream in) throws InvalidObjectException {
-    throw SerialForm.bypassed();
   }
 }

@@ -138,7 +138,7 @@ public final class CountingBloomFilter<K> extends TableFilter<K>
    */
   @Override
   public void save(OutputStream out) throws IOException {
-    image(this::writeInPieces).write(out);
+    table.image(spec, this::writeInPieces).write(out);
   }
 
   private void writeInPieces(PayloadWriter payload) throws IOException {

@@ -1,7 +1,10 @@
 package dev.bloomery.counting;
 
 import dev.bloomery.FilterStats;
+import dev.bloomery.internal.format.Envelope;
+import dev.bloomery.internal.format.FileImage;
 import dev.bloomery.internal.format.PayloadWriter;
+import dev.bloomery.internal.format.Spec;
 import dev.bloomery.internal.table.Multiset;
 import java.io.IOException;
 
@@ -19,4 +22,8 @@ interface Table extends Multiset {
   long payloadWords();
 
   void write(PayloadWriter payload) throws IOException;
+
+  default FileImage image(Spec<?> spec, Envelope.Body body) {
+    return new FileImage(spec, shape(), payloadWords() * Long.BYTES, body);
+  }
 }

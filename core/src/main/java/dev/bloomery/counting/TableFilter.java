@@ -2,56 +2,26 @@ package dev.bloomery.counting;
 
 import dev.bloomery.AddableHashedFilter;
 import dev.bloomery.ClearableFilter;
-import dev.bloomery.CopyableFilter;
-import dev.bloomery.FilterHeader;
 import dev.bloomery.FilterStats;
-import dev.bloomery.Keys;
-import dev.bloomery.Metadata;
 import dev.bloomery.MutableFilter;
-import dev.bloomery.internal.format.Envelope;
-import dev.bloomery.internal.format.FileImage;
 import dev.bloomery.internal.format.Spec;
-import dev.bloomery.internal.kind.SerialForm;
+import dev.bloomery.internal.table.LockedFilter;
 import dev.bloomery.internal.table.Locking;
-import java.io.IOException;
-import java.io.InvalidObjectException;
-import java.io.ObjectInputStream;
-import java.io.OutputStream;
-import java.io.Serializable;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.concurrent.locks.StampedLock;
 
 /** Gives a {@link Table} its keys, its file and its safety among threads. */
 @SuppressWarnings("serial") // It is serialized through its file format.
-abstract class TableFilter<K>
-    implements AddableHashedFilter<K>,
-        MutableFilter<K>,
-        ClearableFilter,
-        CopyableFilter<K>,
-        Serializable {
+abstract class TableFilter<K> extends LockedFilter<K>
+    implements AddableHashedFilter<K>, MutableFilter<K>, ClearableFilter {
   private static final AtomicLong CREATED = new AtomicLong();
 
-  final Spec<K> spec;
-  final StampedLock lock = new StampedLock();
   private final long lockOrder = CREATED.getAndIncrement();
 
-  private final Keys<K> keys;
   private final Table table;
 
   TableFilter(Spec<K> spec, Table table) {
-    this.spec = spec;
-    this.keys = spec.keys();
+    super(spec, () -> table.image(spec, table::write));
     this.table = table;
-  }
-
-  @Override
-  public Keys<K> keys() {
-    return keys;
-  }
-
-  @Override
-  public Metadata metadata() {
-    return spec.metadata();
   }
 
   @Override
@@ -80,36 +50,8 @@ abstract class TableFilter<K>
   }
 
   @Override
-  public FilterHeader header() {
-    return Locking.read(lock, () -> image(table::write)).header();
-  }
-
-  /**
-   * Writes the filter as it is at one instant to a stream, which is flushed and left open. Lookups
-   * go on meanwhile; adds and removals wait.
-   */
-  @Override
-  public void save(OutputStream out) throws IOException {
-    long stamp = lock.readLock();
-    try {
-      image(table::write).write(out);
-    } finally {
-      lock.unlockRead(stamp);
-    }
-  }
-
-  @Override
   public void clear() {
     Locking.write(lock, table::clear);
-  }
-
-  @Override
-  public String toString() {
-    return spec.describe(this);
-  }
-
-  final FileImage image(Envelope.Body body) {
-    return new FileImage(spec, table.shape(), table.payloadWords() * Long.BYTES, body);
   }
 
   final boolean matches(TableFilter<K> other, Cells ours, Cells theirs) {
@@ -131,13 +73,5 @@ abstract class TableFilter<K>
         other.lock.unlockRead(before | after);
       }
     }
-  }
-
-  Object writeReplace() {
-    return new SerialForm(this);
-  }
-
-  private void readObject(ObjectInputStream in) throws InvalidObjectException {
-    throw SerialForm.bypassed();
   }
 }

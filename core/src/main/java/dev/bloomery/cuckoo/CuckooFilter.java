@@ -1,14 +1,10 @@
 package dev.bloomery.cuckoo;
 
-import dev.bloomery.AddableHashedFilter;
 import dev.bloomery.ClearableFilter;
-import dev.bloomery.CopyableFilter;
 import dev.bloomery.FilterFullException;
-import dev.bloomery.FilterHeader;
 import dev.bloomery.FilterKind;
 import dev.bloomery.FilterStats;
 import dev.bloomery.Keys;
-import dev.bloomery.Metadata;
 import dev.bloomery.MutableFilter;
 import dev.bloomery.RemovableFilter;
 import dev.bloomery.RemovableHashedFilter;
@@ -16,16 +12,11 @@ import dev.bloomery.internal.format.Envelope;
 import dev.bloomery.internal.format.Header;
 import dev.bloomery.internal.format.Payload;
 import dev.bloomery.internal.format.Spec;
-import dev.bloomery.internal.kind.SerialForm;
+import dev.bloomery.internal.table.LockedFilter;
 import dev.bloomery.internal.table.Locking;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.InvalidObjectException;
-import java.io.ObjectInputStream;
-import java.io.OutputStream;
-import java.io.Serializable;
 import java.nio.file.Path;
-import java.util.concurrent.locks.StampedLock;
 
 /**
  * A cuckoo filter: it can remove keys, and from a rate of 0.1% down is smaller than a Bloom filter.
@@ -51,21 +42,13 @@ import java.util.concurrent.locks.StampedLock;
  * @param <K> the type of the keys
  */
 @SuppressWarnings("serial") // It is serialized through its file format.
-public final class CuckooFilter<K>
-    implements RemovableHashedFilter<K>,
-        AddableHashedFilter<K>,
-        MutableFilter<K>,
-        ClearableFilter,
-        CopyableFilter<K>,
-        Serializable {
+public final class CuckooFilter<K> extends LockedFilter<K>
+    implements RemovableHashedFilter<K>, MutableFilter<K>, ClearableFilter {
 
-  private final Spec<K> spec;
   private final CuckooTable table;
 
-  private final StampedLock lock = new StampedLock();
-
   private CuckooFilter(Spec<K> spec, CuckooTable table) {
-    this.spec = spec;
+    super(spec, table::image);
     this.table = table;
   }
 
@@ -99,16 +82,6 @@ public final class CuckooFilter<K>
   static <K> CuckooFilter<K> parse(Spec<K> spec, Header header, Payload payload)
       throws IOException {
     return new CuckooFilter<>(spec, CuckooTable.read(spec, header, payload));
-  }
-
-  @Override
-  public Keys<K> keys() {
-    return spec.keys();
-  }
-
-  @Override
-  public Metadata metadata() {
-    return spec.metadata();
   }
 
   @Override
@@ -161,34 +134,5 @@ public final class CuckooFilter<K>
   @Override
   public FilterStats stats() {
     return Locking.read(lock, table::stats);
-  }
-
-  @Override
-  public FilterHeader header() {
-    return Locking.read(lock, table::image).header();
-  }
-
-  @Override
-  public void save(OutputStream out) throws IOException {
-    // Writers must wait, or a key could move into the part that is already written.
-    long stamp = lock.readLock();
-    try {
-      table.image().write(out);
-    } finally {
-      lock.unlockRead(stamp);
-    }
-  }
-
-  @Override
-  public String toString() {
-    return spec.describe(this);
-  }
-
-  private Object writeReplace() {
-    return new SerialForm(this);
-  }
-
-  private void readObject(ObjectInputStream in) throws InvalidObjectException {
-    throw SerialForm.bypassed();
   }
 }

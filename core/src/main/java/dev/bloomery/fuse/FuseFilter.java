@@ -1,25 +1,18 @@
 package dev.bloomery.fuse;
 
-import dev.bloomery.CopyableFilter;
-import dev.bloomery.FilterHeader;
 import dev.bloomery.FilterKind;
 import dev.bloomery.FilterStats;
 import dev.bloomery.HashedFilter;
 import dev.bloomery.Keys;
-import dev.bloomery.Metadata;
 import dev.bloomery.internal.format.Envelope;
 import dev.bloomery.internal.format.FileImage;
 import dev.bloomery.internal.format.Header;
 import dev.bloomery.internal.format.Payload;
 import dev.bloomery.internal.format.Spec;
-import dev.bloomery.internal.kind.SerialForm;
+import dev.bloomery.internal.kind.AbstractFilter;
 import dev.bloomery.internal.math.Limits;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.InvalidObjectException;
-import java.io.ObjectInputStream;
-import java.io.OutputStream;
-import java.io.Serializable;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Collection;
@@ -44,20 +37,19 @@ import java.util.stream.LongStream;
  * @param <K> the type of the keys
  */
 @SuppressWarnings("serial") // It is serialized through its file format.
-public final class FuseFilter<K> implements HashedFilter<K>, CopyableFilter<K>, Serializable {
+public final class FuseFilter<K> extends AbstractFilter<K> implements HashedFilter<K> {
   /** The most keys, counting repeats, that a filter can be built from. */
   public static final int MAX_KEYS = 1_800_000_000;
 
   private static final int PLAN_LENGTH = 2;
 
-  private final Spec<K> spec;
   private final FusePlan plan;
   private final long sliverEnd;
   private final FuseTable table;
   private final FuseTable sliver;
 
   private FuseFilter(Spec<K> spec, FusePlan plan, FuseTable table, FuseTable sliver) {
-    this.spec = spec;
+    super(spec, () -> image(spec, plan, table, sliver));
     this.plan = plan;
     this.sliverEnd = plan.sliverEnd();
     this.table = table;
@@ -145,16 +137,6 @@ public final class FuseFilter<K> implements HashedFilter<K>, CopyableFilter<K>, 
   }
 
   @Override
-  public Keys<K> keys() {
-    return spec.keys();
-  }
-
-  @Override
-  public Metadata metadata() {
-    return spec.metadata();
-  }
-
-  @Override
   public boolean mightContainHash(long hash) {
     // The rare test goes first, so that nothing branches on what the cells hold.
     return !sliverRejects(hash) && table.matches(hash);
@@ -184,44 +166,21 @@ public final class FuseFilter<K> implements HashedFilter<K>, CopyableFilter<K>, 
     return new FilterStats(table.keys, spec.rate(), bits, fill, table.keys, plan.rate(table.keys));
   }
 
-  @Override
-  public FilterHeader header() {
-    return image().header();
-  }
-
-  @Override
-  public void save(OutputStream out) throws IOException {
-    image().write(out);
-  }
-
-  private FileImage image() {
-    LongStream.Builder shape = LongStream.builder().add(plan.width()).add(sliverEnd);
+  private static FileImage image(Spec<?> spec, FusePlan plan, FuseTable table, FuseTable sliver) {
+    LongStream.Builder shape = LongStream.builder().add(plan.width()).add(plan.sliverEnd());
     Arrays.stream(table.shape()).forEach(shape);
     Arrays.stream(sliver.shape()).forEach(shape);
     return new FileImage(
         spec,
         shape.build().toArray(),
-        stats().bits() / Byte.SIZE,
+        bits(plan, table.layout, sliver.layout) / Byte.SIZE,
         payload -> {
           table.write(payload);
           sliver.write(payload);
         });
   }
 
-  @Override
-  public String toString() {
-    return spec.describe(this);
-  }
-
   private boolean sliverRejects(long hash) {
     return hash <= sliverEnd && (sliver.keys == 0 || !sliver.matches(hash));
-  }
-
-  private Object writeReplace() {
-    return new SerialForm(this);
-  }
-
-  private void readObject(ObjectInputStream in) throws InvalidObjectException {
-    throw SerialForm.bypassed();
   }
 }

@@ -1,27 +1,19 @@
 package dev.bloomery.ribbon;
 
-import dev.bloomery.CopyableFilter;
-import dev.bloomery.FilterHeader;
 import dev.bloomery.FilterKind;
 import dev.bloomery.FilterStats;
 import dev.bloomery.HashedFilter;
 import dev.bloomery.Keys;
-import dev.bloomery.Metadata;
 import dev.bloomery.internal.format.Envelope;
-import dev.bloomery.internal.format.FileImage;
 import dev.bloomery.internal.format.Header;
 import dev.bloomery.internal.format.Payload;
 import dev.bloomery.internal.format.Spec;
-import dev.bloomery.internal.kind.SerialForm;
+import dev.bloomery.internal.kind.AbstractFilter;
 import dev.bloomery.internal.math.Limits;
 import dev.bloomery.internal.parts.PartedBuild;
 import dev.bloomery.internal.storage.Words;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.InvalidObjectException;
-import java.io.ObjectInputStream;
-import java.io.OutputStream;
-import java.io.Serializable;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -46,16 +38,17 @@ import java.util.stream.StreamSupport;
  * @param <K> the type of the keys
  */
 @SuppressWarnings("serial") // It is serialized through its file format.
-public final class RibbonFilter<K> implements HashedFilter<K>, CopyableFilter<K>, Serializable {
+public final class RibbonFilter<K> extends AbstractFilter<K> implements HashedFilter<K> {
 
-  private final Spec<K> spec;
   private final RibbonPlan plan;
   private final Directory directory;
   private final Words words;
   private final Ribbons ribbons;
 
   private RibbonFilter(Spec<K> spec, Directory directory, Words words) {
-    this.spec = spec;
+    super(
+        spec,
+        () -> directory.image(spec, payload -> payload.putWords(directory.partWords(), words)));
     this.plan = RibbonPlan.of(spec.capacity(), spec.rate());
     this.directory = directory;
     this.words = words;
@@ -124,16 +117,6 @@ public final class RibbonFilter<K> implements HashedFilter<K>, CopyableFilter<K>
   }
 
   @Override
-  public Keys<K> keys() {
-    return spec.keys();
-  }
-
-  @Override
-  public Metadata metadata() {
-    return spec.metadata();
-  }
-
-  @Override
   public boolean mightContainHash(long hash) {
     return ribbons.matches(hash);
   }
@@ -156,32 +139,5 @@ public final class RibbonFilter<K> implements HashedFilter<K>, CopyableFilter<K>
     double fill = (double) keys / Math.max(1, directory.slots());
     long bits = directory.payloadBytes() * Byte.SIZE;
     return new FilterStats(keys, spec.rate(), bits, fill, keys, plan.rate(keys));
-  }
-
-  @Override
-  public FilterHeader header() {
-    return image().header();
-  }
-
-  @Override
-  public void save(OutputStream out) throws IOException {
-    image().write(out);
-  }
-
-  private FileImage image() {
-    return directory.image(spec, payload -> payload.putWords(directory.partWords(), words));
-  }
-
-  @Override
-  public String toString() {
-    return spec.describe(this);
-  }
-
-  private Object writeReplace() {
-    return new SerialForm(this);
-  }
-
-  private void readObject(ObjectInputStream in) throws InvalidObjectException {
-    throw SerialForm.bypassed();
   }
 }
