@@ -4,6 +4,8 @@ import dev.bloomery.Filter;
 import dev.bloomery.FilterStats;
 import dev.bloomery.Keys;
 import dev.bloomery.StorableFilter;
+import dev.bloomery.compat.internal.hash.LittleEndian;
+import dev.bloomery.compat.internal.hash.SipHash;
 import dev.bloomery.internal.math.Limits;
 import java.io.IOException;
 import java.io.InputStream;
@@ -76,14 +78,14 @@ public final class Bip158Filter<K> implements Filter<K>, StorableFilter, Seriali
   public static <K> Bip158Filter<K> load(Path path, Keys<K> keys, String blockHash)
       throws IOException {
     return new Bip158Filter<>(
-        keys, blockHash, keyedBy(blockHash), Source.load(path, FORMAT, GolombSet::parse));
+        keys, blockHash, keyedBy(blockHash), UntrustedInput.load(path, FORMAT, GolombSet::parse));
   }
 
   /** Loads a filter from a stream, which is left open just past the filter's last byte. */
   public static <K> Bip158Filter<K> load(InputStream in, Keys<K> keys, String blockHash)
       throws IOException {
     return new Bip158Filter<>(
-        keys, blockHash, keyedBy(blockHash), Source.load(in, FORMAT, GolombSet::parse));
+        keys, blockHash, keyedBy(blockHash), UntrustedInput.load(in, FORMAT, GolombSet::parse));
   }
 
   /** Returns how keys become bytes. */

@@ -5,6 +5,7 @@ import static java.nio.ByteOrder.LITTLE_ENDIAN;
 import com.dynatrace.hash4j.hashing.Hasher32;
 import com.dynatrace.hash4j.hashing.Hashing;
 import dev.bloomery.Keys;
+import dev.bloomery.compat.internal.hash.LittleEndian;
 import dev.bloomery.internal.math.Limits;
 import dev.bloomery.internal.math.Rates;
 import java.io.IOException;
@@ -89,15 +90,15 @@ public final class Bip37Filter<K> extends ForeignBloomFilter<K> {
 
   /** Loads a payload, without the message's envelope. */
   public static <K> Bip37Filter<K> load(Path path, Keys<K> keys) throws IOException {
-    return Source.load(path, FORMAT, source -> parse(source, keys));
+    return UntrustedInput.load(path, FORMAT, source -> parse(source, keys));
   }
 
   /** Loads a filter from a stream, which is left open just past the filter's last byte. */
   public static <K> Bip37Filter<K> load(InputStream in, Keys<K> keys) throws IOException {
-    return Source.load(in, FORMAT, source -> parse(source, keys));
+    return UntrustedInput.load(in, FORMAT, source -> parse(source, keys));
   }
 
-  private static <K> Bip37Filter<K> parse(Source source, Keys<K> keys) throws IOException {
+  private static <K> Bip37Filter<K> parse(UntrustedInput source, Keys<K> keys) throws IOException {
     long bytes = checkBytes(CompactSize.parse(source));
     BitArray array = source.getBits(bytes, LITTLE_ENDIAN);
     Shape shape = checkedShape(bytes, source.getLittleEndian(Integer.BYTES));

@@ -1,5 +1,6 @@
 package dev.bloomery.compat;
 
+import dev.bloomery.compat.internal.hash.LittleEndian;
 import java.io.IOException;
 import java.io.OutputStream;
 
@@ -10,7 +11,7 @@ final class CompactSize {
   private CompactSize() {}
 
   /** Like Bitcoin Core, refuses a count that is not in its shortest form. */
-  static long parse(Source source) throws IOException {
+  static long parse(UntrustedInput source) throws IOException {
     int first = source.getByte();
     if (first < FIRST_MARKER) {
       return first;

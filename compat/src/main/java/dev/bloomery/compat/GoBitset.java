@@ -10,7 +10,7 @@ import java.io.OutputStream;
 
 /** The stored form of Go's {@code bitset.BitSet}: a length in bits, then big-endian words. */
 record GoBitset(long length, BitArray array) {
-  static GoBitset parse(Source source) throws IOException {
+  static GoBitset parse(UntrustedInput source) throws IOException {
     long length =
         Limits.checkRange(
             "the bitset's length", source.getBigEndian(Long.BYTES), 0, Shape.MAX_BITS);

@@ -2,6 +2,7 @@ package dev.bloomery.compat;
 
 import dev.bloomery.Keys;
 import dev.bloomery.StorableFilter;
+import dev.bloomery.compat.internal.hash.Murmur128;
 import java.io.DataOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -58,34 +59,34 @@ public final class GoFilter<K> extends ForeignBloomFilter<K> {
 
   /** Loads what {@code WriteTo} or {@code MarshalBinary} wrote. */
   public static <K> GoFilter<K> load(Path path, Keys<K> keys) throws IOException {
-    return Source.load(path, FORMAT, source -> parse(source, keys));
+    return UntrustedInput.load(path, FORMAT, source -> parse(source, keys));
   }
 
   /** Loads a filter from a stream, which is left open just past the filter's last byte. */
   public static <K> GoFilter<K> load(InputStream in, Keys<K> keys) throws IOException {
-    return Source.load(in, FORMAT, source -> parse(source, keys));
+    return UntrustedInput.load(in, FORMAT, source -> parse(source, keys));
   }
 
   /** Loads what {@code MarshalJSON} wrote, up to 1 GiB of it. */
   public static <K> GoFilter<K> loadJson(Path path, Keys<K> keys) throws IOException {
-    return Source.load(path, GoJson.FORMAT, source -> parseJson(source, keys));
+    return UntrustedInput.load(path, GoJson.FORMAT, source -> parseJson(source, keys));
   }
 
   /** Loads the JSON form from a stream, which is read to its end and left open. */
   public static <K> GoFilter<K> loadJson(InputStream in, Keys<K> keys) throws IOException {
-    return Source.load(in, GoJson.FORMAT, source -> parseJson(source, keys));
+    return UntrustedInput.load(in, GoJson.FORMAT, source -> parseJson(source, keys));
   }
 
   private static <K> GoFilter<K> allocate(Keys<K> keys, Shape shape) {
     return new GoFilter<>(keys, shape, new GoBitset(shape.bits(), BitArray.allocate(shape.bits())));
   }
 
-  private static <K> GoFilter<K> parse(Source source, Keys<K> keys) throws IOException {
+  private static <K> GoFilter<K> parse(UntrustedInput source, Keys<K> keys) throws IOException {
     Shape shape = checkedShape(source.getBigEndian(Long.BYTES), source.getBigEndian(Long.BYTES));
     return over(keys, shape, GoBitset.parse(source));
   }
 
-  private static <K> GoFilter<K> parseJson(Source source, Keys<K> keys) throws IOException {
+  private static <K> GoFilter<K> parseJson(UntrustedInput source, Keys<K> keys) throws IOException {
     GoJson json = GoJson.parse(source);
     return over(keys, checkedShape(json.bits(), json.probes()), json.bitset());
   }

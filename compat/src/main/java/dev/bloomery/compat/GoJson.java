@@ -24,14 +24,16 @@ record GoJson(long bits, long probes, GoBitset bitset) {
   private static final String MALFORMED = "it is not a whole JSON object of the fields m, k and b";
 
   /** Takes the fields in any order and, as Go does, in either case. */
-  static GoJson parse(Source source) throws IOException {
+  static GoJson parse(UntrustedInput source) throws IOException {
     Map<String, Object> fields = Parser.fields(source.getRest(MAX_BYTES));
     long bits = field(fields, "m", Long.class, "number");
     long probes = field(fields, "k", Long.class, "number");
     // Go's bitset has a process-wide switch to the standard alphabet.
     String base64 = field(fields, "b", String.class, "string").replace('+', '-').replace('/', '_');
     return new GoJson(
-        bits, probes, Source.load(Base64.getUrlDecoder().decode(base64), FORMAT, GoBitset::parse));
+        bits,
+        probes,
+        UntrustedInput.load(Base64.getUrlDecoder().decode(base64), FORMAT, GoBitset::parse));
   }
 
   void write(OutputStream out) throws IOException {

@@ -42,7 +42,7 @@ final class GolombSet {
     return new GolombSet(values, writer.finish());
   }
 
-  static GolombSet parse(Source source) throws IOException {
+  static GolombSet parse(UntrustedInput source) throws IOException {
     int count = (int) Limits.checkRange("the count", CompactSize.parse(source), 0, MAX_VALUES);
     source.checkClaim((long) count * (LOW_BITS + 1) / Byte.SIZE);
     BitReader reader = new BitReader(source, startCode(count));
@@ -100,12 +100,12 @@ final class GolombSet {
   }
 
   private static final class BitReader {
-    private final Source source;
+    private final UntrustedInput source;
     private final ByteArrayOutputStream copy;
     private long pending;
     private int pendingBits;
 
-    BitReader(Source source, ByteArrayOutputStream copy) {
+    BitReader(UntrustedInput source, ByteArrayOutputStream copy) {
       this.source = source;
       this.copy = copy;
     }

@@ -3,6 +3,7 @@ package dev.bloomery.compat;
 import static java.nio.ByteOrder.BIG_ENDIAN;
 
 import dev.bloomery.Keys;
+import dev.bloomery.compat.internal.hash.Murmur128;
 import dev.bloomery.internal.math.Limits;
 import java.io.DataOutputStream;
 import java.io.IOException;
@@ -73,15 +74,15 @@ public final class GuavaFilter<K> extends ForeignBloomFilter<K> {
 
   /** Loads a filter of either strategy. */
   public static <K> GuavaFilter<K> load(Path path, Keys<K> keys) throws IOException {
-    return Source.load(path, FORMAT, source -> parse(source, keys));
+    return UntrustedInput.load(path, FORMAT, source -> parse(source, keys));
   }
 
   /** Loads a filter from a stream, which is left open just past the filter's last byte. */
   public static <K> GuavaFilter<K> load(InputStream in, Keys<K> keys) throws IOException {
-    return Source.load(in, FORMAT, source -> parse(source, keys));
+    return UntrustedInput.load(in, FORMAT, source -> parse(source, keys));
   }
 
-  private static <K> GuavaFilter<K> parse(Source source, Keys<K> keys) throws IOException {
+  private static <K> GuavaFilter<K> parse(UntrustedInput source, Keys<K> keys) throws IOException {
     boolean legacy = Limits.checkRange("the strategy", source.getByte(), 0, 1) == 0;
     int probes = Shape.checkProbes(source.getByte(), MAX_PROBES);
     Shape shape =

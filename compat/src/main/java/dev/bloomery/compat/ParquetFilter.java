@@ -77,20 +77,22 @@ public final class ParquetFilter<K> extends ForeignBloomFilter<K> {
 
   /** Loads a file that holds just a filter: its Thrift header and its bitset. */
   public static <K> ParquetFilter<K> load(Path path, Keys<K> keys) throws IOException {
-    return Source.load(path, FORMAT, source -> parse(source, ParquetHeader.parse(source), keys));
+    return UntrustedInput.load(
+        path, FORMAT, source -> parse(source, ParquetHeader.parse(source), keys));
   }
 
   /** Loads a filter from a stream, which is left open just past the filter's last byte. */
   public static <K> ParquetFilter<K> load(InputStream in, Keys<K> keys) throws IOException {
-    return Source.load(in, FORMAT, source -> parse(source, ParquetHeader.parse(source), keys));
+    return UntrustedInput.load(
+        in, FORMAT, source -> parse(source, ParquetHeader.parse(source), keys));
   }
 
   /** Loads a bitset with no header, which is what parquet-java's {@code writeTo} writes. */
   public static <K> ParquetFilter<K> loadBitset(byte[] bitset, Keys<K> keys) throws IOException {
-    return Source.load(bitset, FORMAT, source -> parse(source, bitset.length, keys));
+    return UntrustedInput.load(bitset, FORMAT, source -> parse(source, bitset.length, keys));
   }
 
-  private static <K> ParquetFilter<K> parse(Source source, long bytes, Keys<K> keys)
+  private static <K> ParquetFilter<K> parse(UntrustedInput source, long bytes, Keys<K> keys)
       throws IOException {
     return new ParquetFilter<>(keys, checkedShape(bytes), source.getBits(bytes, LITTLE_ENDIAN));
   }

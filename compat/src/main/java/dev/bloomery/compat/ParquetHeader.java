@@ -1,5 +1,6 @@
 package dev.bloomery.compat;
 
+import dev.bloomery.compat.internal.hash.LittleEndian;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.List;
@@ -20,7 +21,7 @@ final class ParquetHeader {
   private ParquetHeader() {}
 
   /** Returns the size of the bitset that follows, unchecked. */
-  static long parse(Source source) throws IOException {
+  static long parse(UntrustedInput source) throws IOException {
     if (source.getByte() != NEXT_FIELD_IS_INT) {
       throw new IllegalArgumentException("it does not start with a Thrift header");
     }
@@ -49,7 +50,7 @@ final class ParquetHeader {
     out.write(STOP);
   }
 
-  private static long getInt(Source source) throws IOException {
+  private static long getInt(UntrustedInput source) throws IOException {
     long zigzag = 0;
     for (int shift = 0; shift < Integer.SIZE; shift += 7) {
       int part = source.getByte();

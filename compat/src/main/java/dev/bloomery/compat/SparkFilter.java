@@ -3,6 +3,7 @@ package dev.bloomery.compat;
 import static java.nio.ByteOrder.BIG_ENDIAN;
 
 import dev.bloomery.Keys;
+import dev.bloomery.compat.internal.hash.Murmur32;
 import dev.bloomery.internal.math.Limits;
 import java.io.DataOutputStream;
 import java.io.IOException;
@@ -65,12 +66,12 @@ public final class SparkFilter<K> extends ForeignBloomFilter<K> {
 
   /** Loads a filter of either version. */
   public static <K> SparkFilter<K> load(Path path, Keys<K> keys) throws IOException {
-    return Source.load(path, FORMAT, source -> parse(source, keys));
+    return UntrustedInput.load(path, FORMAT, source -> parse(source, keys));
   }
 
   /** Loads a filter from a stream, which is left open just past the filter's last byte. */
   public static <K> SparkFilter<K> load(InputStream in, Keys<K> keys) throws IOException {
-    return Source.load(in, FORMAT, source -> parse(source, keys));
+    return UntrustedInput.load(in, FORMAT, source -> parse(source, keys));
   }
 
   private static <K> SparkFilter<K> allocate(Keys<K> keys, Shape shape, int version, int seed) {
@@ -84,7 +85,7 @@ public final class SparkFilter<K> extends ForeignBloomFilter<K> {
     return new Shape(bits, probes, capacity, rate);
   }
 
-  private static <K> SparkFilter<K> parse(Source source, Keys<K> keys) throws IOException {
+  private static <K> SparkFilter<K> parse(UntrustedInput source, Keys<K> keys) throws IOException {
     int version = (int) Limits.checkRange("the version", source.getBigEndian(Integer.BYTES), 1, 2);
     int probes = Shape.checkProbes(source.getBigEndian(Integer.BYTES), Shape.MAX_PROBES);
     int seed = version == 1 ? 0 : (int) source.getBigEndian(Integer.BYTES);

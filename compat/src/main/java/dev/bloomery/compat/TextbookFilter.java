@@ -65,16 +65,16 @@ public final class TextbookFilter<K> extends ForeignBloomFilter<K> {
   /** Loads a filter that was built with these hash functions. */
   public static <K> TextbookFilter<K> load(Path path, Keys<K> keys, List<TextbookHash> hashes)
       throws IOException {
-    return Source.load(path, FORMAT, parser(keys, hashes));
+    return UntrustedInput.load(path, FORMAT, parser(keys, hashes));
   }
 
   /** Loads a filter from a stream, which is left open just past the filter's last byte. */
   public static <K> TextbookFilter<K> load(InputStream in, Keys<K> keys, List<TextbookHash> hashes)
       throws IOException {
-    return Source.load(in, FORMAT, parser(keys, hashes));
+    return UntrustedInput.load(in, FORMAT, parser(keys, hashes));
   }
 
-  private static <K> Source.Parser<TextbookFilter<K>> parser(
+  private static <K> UntrustedInput.Parser<TextbookFilter<K>> parser(
       Keys<K> keys, List<TextbookHash> hashes) {
     int probes = count(hashes);
     return source -> {

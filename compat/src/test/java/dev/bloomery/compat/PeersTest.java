@@ -11,6 +11,8 @@ import com.google.common.hash.Hashing;
 import com.google.common.primitives.Bytes;
 import dev.bloomery.Keys;
 import dev.bloomery.StorableFilter;
+import dev.bloomery.compat.internal.hash.Murmur128;
+import dev.bloomery.compat.internal.hash.SipHash;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;

@@ -44,7 +44,8 @@ record PackedBits(
     WordCursor baseWords = new WordCursor(base, plan.words());
     Digest digest = new Digest();
     Digest baseDigest = new Digest();
-    try (Code code = plan.bytes() <= heapShare() ? Code.onHeap() : Code.inTemporaryFile()) {
+    try (CodeBuffer code =
+        plan.bytes() <= heapShare() ? CodeBuffer.onHeap() : CodeBuffer.inTemporaryFile()) {
       RangeEncoder encoder = new RangeEncoder(new ByteModel(fill), code);
       // Code and digests share one reading of each word, so they agree even while others add.
       for (long left = plan.words(); left > 0; left--) {
@@ -87,7 +88,7 @@ record PackedBits(
     Limits.checkRange("code size", payload.remaining(), Long.BYTES, longestCode);
     List<ByteBuffer> code = new ArrayList<>();
     while (payload.remaining() > 0) {
-      int page = payload.inPlace() ? Code.MAPPED_PAGE_BYTES : Code.HEAP_PAGE_BYTES;
+      int page = payload.inPlace() ? CodeBuffer.MAPPED_PAGE_BYTES : CodeBuffer.HEAP_PAGE_BYTES;
       code.add(payload.getBytes(Math.min(payload.remaining(), page)));
     }
     return new PackedBits(plan, delta, fill, shape[6], shape[7], code);

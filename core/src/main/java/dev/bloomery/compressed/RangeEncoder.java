@@ -16,7 +16,7 @@ final class RangeEncoder {
   static final int TOP_BYTE_SHIFT = Long.SIZE - Byte.SIZE;
 
   private final ByteModel model;
-  private final Code code;
+  private final CodeBuffer code;
 
   // A carry can still reach the last byte that is not 0xFF, so that and those after it wait here.
   private int waiting = -1;
@@ -25,7 +25,7 @@ final class RangeEncoder {
   private long low;
   private long range = -1;
 
-  RangeEncoder(ByteModel model, Code code) {
+  RangeEncoder(ByteModel model, CodeBuffer code) {
     this.model = model;
     this.code = code;
   }

@@ -61,7 +61,9 @@ public final class CuckooFilter<K> extends LockedFilter<K>
 
   /** Returns the size of the filter that {@link #create} would make, without allocating it. */
   public static long bitsFor(long capacity, double rate) {
-    long words = CuckooPlan.of(capacity, rate).words() + Surplus.MIN_CELLS * Surplus.CELL_WORDS;
+    long words =
+        CuckooPlan.of(capacity, rate).words()
+            + OverflowCounts.MIN_CELLS * OverflowCounts.CELL_WORDS;
     return words * Long.SIZE;
   }
 

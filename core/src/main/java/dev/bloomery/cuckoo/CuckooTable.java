@@ -22,9 +22,10 @@ import java.io.IOException;
  * <p>A key is a short fingerprint in one of two buckets, and either bucket follows from the other
  * and the fingerprint, so it can move without its key. Every add must leave a copy for a removal to
  * take, but copies all want the same eight slots, and a few repeated keys would jam a nearly empty
- * table. So only the first copy needs a slot, and the rest are counted in the {@link Surplus},
- * which lookups never read. Distinct keys that look alike are too many to count that way (0.4% of
- * them at a rate of 1%), so the plan sets slots aside for that many second copies, the twins.
+ * table. So only the first copy needs a slot, and the rest are counted in the {@link
+ * OverflowCounts}, which lookups never read. Distinct keys that look alike are too many to count
+ * that way (0.4% of them at a rate of 1%), so the plan sets slots aside for that many second
+ * copies, the twins.
  */
 final class CuckooTable implements Multiset {
   private static final int SHAPE_LENGTH = 5;
@@ -39,8 +40,8 @@ final class CuckooTable implements Multiset {
   final Buckets buckets;
   private final Spec<?> spec;
   private final CuckooPlan plan;
-  private Surplus surplus;
-  private final RoomSearch search;
+  private OverflowCounts surplus;
+  private final EvictionSearch search;
   private final long twinAllowance;
   private long usedSlots;
   private long twins;
@@ -48,17 +49,17 @@ final class CuckooTable implements Multiset {
   /** The words by which a mapped file's counts of repeats outgrow the blank {@link #surplus}. */
   private long mappedSurplusWords;
 
-  private CuckooTable(Spec<?> spec, CuckooPlan plan, Words words, Surplus surplus) {
+  private CuckooTable(Spec<?> spec, CuckooPlan plan, Words words, OverflowCounts surplus) {
     this.spec = spec;
     this.plan = plan;
     this.buckets = new Buckets(plan, words);
     this.surplus = surplus;
-    this.search = new RoomSearch(buckets);
+    this.search = new EvictionSearch(buckets);
     this.twinAllowance = CuckooPlan.twinAllowance(spec.capacity(), plan.width());
   }
 
   static CuckooTable allocate(Spec<?> spec, CuckooPlan plan) {
-    return new CuckooTable(spec, plan, HeapWords.allocate(plan.words()), new Surplus());
+    return new CuckooTable(spec, plan, HeapWords.allocate(plan.words()), new OverflowCounts());
   }
 
   static CuckooTable read(Spec<?> spec, Header header, Payload payload) throws IOException {
@@ -68,19 +69,21 @@ final class CuckooTable implements Multiset {
     Limits.checkRate(spec.rate());
     long used = Limits.checkRange("used slots", shape[2], 0, plan.slots());
     long twins = Limits.checkRange("second copies", shape[3], 0, used / 2);
-    long cells = Limits.checkRange("surplus cells", shape[4], Surplus.MIN_CELLS, Surplus.MAX_CELLS);
+    long cells =
+        Limits.checkRange(
+            "surplus cells", shape[4], OverflowCounts.MIN_CELLS, OverflowCounts.MAX_CELLS);
     Words words = payload.getWords(plan.words());
-    long surplusWords = cells * Surplus.CELL_WORDS;
+    long surplusWords = cells * OverflowCounts.CELL_WORDS;
     if (payload.inPlace()) {
       // Lookups need neither the counts of repeats nor the check on the slots.
-      CuckooTable table = new CuckooTable(spec, plan, words, new Surplus());
+      CuckooTable table = new CuckooTable(spec, plan, words, new OverflowCounts());
       table.mappedSurplusWords =
           payload.getWords(surplusWords).size() - table.surplus.words().length;
       table.usedSlots = used;
       table.twins = twins;
       return table;
     }
-    Surplus surplus = new Surplus(payload.getLongs(surplusWords));
+    OverflowCounts surplus = new OverflowCounts(payload.getLongs(surplusWords));
     CuckooTable table = new CuckooTable(spec, plan, words, surplus);
     long counted = table.buckets.countUsed();
     table.usedSlots = Limits.checkRange("used slots", used, counted, counted);
@@ -91,7 +94,7 @@ final class CuckooTable implements Multiset {
   CuckooTable copy(Spec<?> copiedSpec) {
     CuckooTable copy =
         new CuckooTable(
-            copiedSpec, plan, buckets.words.copy(), new Surplus(surplus.words().clone()));
+            copiedSpec, plan, buckets.words.copy(), new OverflowCounts(surplus.words().clone()));
     copy.usedSlots = usedSlots;
     copy.twins = twins;
     return copy;
@@ -99,7 +102,7 @@ final class CuckooTable implements Multiset {
 
   void clear() {
     buckets.words.clear();
-    surplus = new Surplus();
+    surplus = new OverflowCounts();
     usedSlots = 0;
     twins = 0;
   }
@@ -107,7 +110,7 @@ final class CuckooTable implements Multiset {
   FileImage image() {
     long[] cells = surplus.words();
     long[] shape = {
-      plan.buckets(), plan.width(), usedSlots, twins, cells.length / Surplus.CELL_WORDS
+      plan.buckets(), plan.width(), usedSlots, twins, cells.length / OverflowCounts.CELL_WORDS
     };
     return new FileImage(
         spec,

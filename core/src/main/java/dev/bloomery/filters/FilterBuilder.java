@@ -45,7 +45,7 @@ public final class FilterBuilder<K> implements Closeable {
     this.keys = keys;
     this.kind = kind;
     this.parted = parted;
-    this.build = new PartedBuild(PartedBuild.Means.of(folder));
+    this.build = new PartedBuild(PartedBuild.Resources.of(folder));
   }
 
   /**

@@ -80,13 +80,13 @@ public final class FuseFilter<K> extends AbstractFilter<K> implements HashedFilt
       Keys<K> keys, long count, Consumer<LongConsumer> hashes, double rate) {
     // Refuses what is wrong however many of the keys turn out to be distinct.
     FusePlan unused = FusePlan.of(0, rate);
-    Points.checkFits(Math.max(0, count));
-    Points all = Peeling.firstAttempt(0, count);
+    PointBuckets.checkFits(Math.max(0, count));
+    PointBuckets all = Peeling.firstAttempt(0, count);
     hashes.accept(all::add);
     all.dropRepeats();
 
     FusePlan plan = FusePlan.of(all.count(), rate);
-    Points few = Peeling.firstAttempt(1, (long) (all.count() * plan.sliverShare()));
+    PointBuckets few = Peeling.firstAttempt(1, (long) (all.count() * plan.sliverShare()));
     all.forEachHash(
         hash -> {
           if (hash <= plan.sliverEnd()) {

@@ -11,7 +11,7 @@ import dev.bloomery.internal.math.Mix;
  * reverse order. If not, the build starts again with another multiplier, and after a few failures
  * with more segments too, since some sizes fail under most multipliers.
  *
- * <p>Peeling moves along the cells as a wave a few dozen segments wide. So piles of points enter
+ * <p>Peeling moves along the cells as a wave a few dozen segments wide. So buckets of points enter
  * just ahead of it and are dropped behind it, and only the cells in between are kept, in a ring.
  * That keeps the memory to 9 bytes for each key.
  */
@@ -19,27 +19,27 @@ final class Peeling {
   private static final int ATTEMPTS = 64;
   private static final int ATTEMPTS_PER_SIZE = 4;
 
-  private final Points points;
+  private final PointBuckets points;
   private final Layout layout;
   private final int keys;
 
   /** The points that have come off, in order. */
-  private final Longs peeled;
+  private final ChunkedLongs peeled;
 
   /**
    * For each of those, the segment, from 0 to 2 among its own, of the cell that it was alone in.
    */
   private final byte[] through;
 
-  /** For each pile that has entered, how many of its points have not come off. */
+  /** For each bucket that has entered, how many of its points have not come off. */
   private final int[] left;
 
   // For each cell in the ring: how many points are in it, and their XOR.
   private byte[] counts = new byte[1];
   private long[] xors = new long[1];
 
-  private int oldestPile;
-  private int nextPile;
+  private int oldestBucket;
+  private int nextBucket;
 
   /** The cells before this one are empty for good. */
   private int ringStart;
@@ -50,18 +50,18 @@ final class Peeling {
   /** Whether there are twins, or a count has wrapped, which takes hashes far from random. */
   private boolean hopeless;
 
-  private Peeling(Points points, int spareSegments) {
+  private Peeling(PointBuckets points, int spareSegments) {
     this.points = points;
     this.peeled = points.newList();
     this.keys = points.count();
     this.layout = Layout.of(keys, points.multiplier, spareSegments);
     this.through = new byte[keys];
-    this.left = new int[points.piles()];
+    this.left = new int[points.buckets()];
   }
 
   /** Returns where to put the hashes for a table. Tables with different salts err independently. */
-  static Points firstAttempt(long salt, long expected) {
-    return new Points(multiplier(salt, 0), expected);
+  static PointBuckets firstAttempt(long salt, long expected) {
+    return new PointBuckets(multiplier(salt, 0), expected);
   }
 
   private static long multiplier(long salt, int attempt) {
@@ -69,7 +69,7 @@ final class Peeling {
   }
 
   /** Builds a table from the distinct points of its {@link #firstAttempt}, which it uses up. */
-  static FuseTable build(Points points, long salt, int width) {
+  static FuseTable build(PointBuckets points, long salt, int width) {
     for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
       Peeling peeling = new Peeling(points, attempt / ATTEMPTS_PER_SIZE);
       if (peeling.peelAll()) {
@@ -107,7 +107,7 @@ final class Peeling {
 
   private void peelIfAlone(int cell) {
     while (cell >= ready) {
-      enterPile();
+      enterBucket();
     }
     int slot = cell & (counts.length - 1);
     if (counts[slot] == 1 && cell >= ringStart && !hopeless) {
@@ -118,21 +118,22 @@ final class Peeling {
       change(layout.third(point, first), point, -1);
       through[peeled.size()] = (byte) (layout.segmentOf(cell) - layout.segmentOf(first));
       peeled.add(point);
-      left[points.pileOf(point)]--;
+      left[points.bucketOf(point)]--;
     }
   }
 
-  private void enterPile() {
-    while (oldestPile < nextPile && left[oldestPile] == 0) {
-      points.drop(oldestPile++);
-      ringStart = layout.first(points.startOf(oldestPile));
+  private void enterBucket() {
+    while (oldestBucket < nextBucket && left[oldestBucket] == 0) {
+      points.drop(oldestBucket++);
+      ringStart = layout.first(points.startOf(oldestBucket));
     }
-    Longs pile = points.pile(nextPile);
-    left[nextPile++] = pile.size();
-    ready = nextPile == points.piles() ? layout.cells() : layout.first(points.startOf(nextPile));
+    ChunkedLongs bucket = points.bucket(nextBucket);
+    left[nextBucket++] = bucket.size();
+    ready =
+        nextBucket == points.buckets() ? layout.cells() : layout.first(points.startOf(nextBucket));
     reach((int) Math.min(layout.cells(), ready + (long) Layout.ARITY * layout.segmentLength()));
-    for (int i = 0; i < pile.size(); i++) {
-      long point = pile.get(i);
+    for (int i = 0; i < bucket.size(); i++) {
+      long point = bucket.get(i);
       int first = layout.first(point);
       hopeless |=
           change(first, point, 1) == 0
@@ -145,7 +146,7 @@ final class Peeling {
   private void reach(int end) {
     if (end - ringStart > counts.length) {
       // Twins never come off, and the ring would stretch from them to the last cell.
-      points.pile(oldestPile).forEach(point -> hopeless |= hasTwin(point));
+      points.bucket(oldestBucket).forEach(point -> hopeless |= hasTwin(point));
       int length = Math.multiplyExact(Integer.highestOneBit(end - ringStart - 1), 2);
       byte[] moreCounts = new byte[length];
       long[] moreXors = new long[length];
@@ -158,7 +159,7 @@ final class Peeling {
     }
   }
 
-  /** Returns whether a point of the oldest pile shares all three cells with another there. */
+  /** Returns whether a point of the oldest bucket shares all three cells with another there. */
   private boolean hasTwin(long point) {
     int first = layout.first(point);
     int slot = first & (counts.length - 1);
@@ -167,7 +168,7 @@ final class Peeling {
         && layout.first(other) == first
         && layout.second(other, first) == layout.second(point, first)
         && layout.third(other, first) == layout.third(point, first)
-        && points.pile(oldestPile).contains(other);
+        && points.bucket(oldestBucket).contains(other);
   }
 
   /** Puts a point into a cell or takes it out, and returns the cell's count. */

@@ -9,7 +9,7 @@ import dev.bloomery.filters.FilterPlan;
 import dev.bloomery.guard.Generations.Answer;
 import dev.bloomery.guard.Generations.Rebuild;
 import dev.bloomery.guard.MissBatches.Verdict;
-import dev.bloomery.guard.Misses.Outcome;
+import dev.bloomery.guard.MissPolicy.Outcome;
 import java.lang.System.Logger.Level;
 import java.time.Duration;
 import java.util.Collection;
@@ -107,7 +107,7 @@ public final class LookupGuard<K> {
   private final Generations<K> generations;
   private final long graceNanos;
   private final OpenTickets<K> tickets;
-  private final Misses<K> misses = new Misses<>(this::learn);
+  private final MissPolicy<K> misses = new MissPolicy<>(this::learn);
   private final LongAdder rejected = new LongAdder();
   private final LongAdder passed = new LongAdder();
   private final LongAdder passedButAbsent = new LongAdder();

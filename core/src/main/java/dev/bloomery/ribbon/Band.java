@@ -68,16 +68,16 @@ final class Band {
   /**
    * Solves from the last slot to the first, into the blocks of a part. An empty slot gets zeros.
    */
-  void solve(Outline outline, int width, long[] words) {
+  void solve(RibbonShape outline, int width, long[] words) {
     int first = outline.codeWords();
     int wide = outline.wideBlocks();
     // Every equation is met in the extra column too, and narrow blocks then leave it out.
     long[] columns = new long[(width + 4) & -4];
-    for (int block = Outline.blocksFor(outline.buckets()) - 1; block >= 0; block--) {
+    for (int block = RibbonShape.blocksFor(outline.buckets()) - 1; block >= 0; block--) {
       for (int column = 0; column < columns.length; column += 4) {
         solveFour(block, columns, column);
       }
-      int at = first + Outline.blockAt(block, width, wide);
+      int at = first + RibbonShape.blockAt(block, width, wide);
       System.arraycopy(columns, 0, words, at, block < wide ? width + 1 : width);
     }
   }

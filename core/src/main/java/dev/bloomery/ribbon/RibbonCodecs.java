@@ -68,7 +68,7 @@ public final class RibbonCodecs {
     @Override
     public void write(OutputStream out, Spec<?> spec, List<long[]> outlines, Envelope.Body words)
         throws IOException {
-      Directory.of(spec, outlines).image(spec, words).write(out);
+      PartDirectory.of(spec, outlines).image(spec, words).write(out);
     }
   }
 }

@@ -41,18 +41,18 @@ import java.util.stream.StreamSupport;
 public final class RibbonFilter<K> extends AbstractFilter<K> implements HashedFilter<K> {
 
   private final RibbonPlan plan;
-  private final Directory directory;
+  private final PartDirectory directory;
   private final Words words;
-  private final Ribbons ribbons;
+  private final RibbonLookup ribbons;
 
-  private RibbonFilter(Spec<K> spec, Directory directory, Words words) {
+  private RibbonFilter(Spec<K> spec, PartDirectory directory, Words words) {
     super(
         spec,
         () -> directory.image(spec, payload -> payload.putWords(directory.partWords(), words)));
     this.plan = RibbonPlan.of(spec.capacity(), spec.rate());
     this.directory = directory;
     this.words = words;
-    this.ribbons = new Ribbons(directory, words);
+    this.ribbons = new RibbonLookup(directory, words);
   }
 
   /**
@@ -75,12 +75,12 @@ public final class RibbonFilter<K> extends AbstractFilter<K> implements HashedFi
     // Refuses what is wrong however many of the keys turn out to be distinct.
     RibbonPlan unused = RibbonPlan.of(0, rate);
     Path folder = Path.of(System.getProperty("java.io.tmpdir"));
-    try (PartedBuild build = new PartedBuild(PartedBuild.Means.of(folder))) {
+    try (PartedBuild build = new PartedBuild(PartedBuild.Resources.of(folder))) {
       build.addAll(hashes);
       Spec<K> spec = new Spec<>(FilterKind.RIBBON, keys, build.keys(), rate);
       PartedBuild.Solved parts = build.solve(new RibbonCodecs.RibbonCodec(), rate);
       return new RibbonFilter<>(
-          spec, Directory.of(spec, parts.outlines()), parts.words(Directory.SPARE));
+          spec, PartDirectory.of(spec, parts.outlines()), parts.words(PartDirectory.SPARE));
     } catch (IOException failure) {
       throw new UncheckedIOException(failure.getMessage(), failure);
     }
@@ -110,10 +110,10 @@ public final class RibbonFilter<K> extends AbstractFilter<K> implements HashedFi
 
   static <K> RibbonFilter<K> parse(Spec<K> spec, Header header, Payload payload)
       throws IOException {
-    Directory directory = Directory.read(header, payload);
+    PartDirectory directory = PartDirectory.read(header, payload);
     Limits.checkRange("the number of keys", spec.capacity(), 0, directory.slots());
     return new RibbonFilter<>(
-        spec, directory, payload.getWords(directory.partWords() + Directory.SPARE));
+        spec, directory, payload.getWords(directory.partWords() + PartDirectory.SPARE));
   }
 
   @Override

@@ -60,6 +60,7 @@ record RibbonPlan(int width, double wideShare) {
     double blocks = keys == 0 ? 0 : buckets * Equation.BUCKET / Equation.BLOCK + parts;
     double wide = Math.min(blocks, blocks * wideShare + 2 * parts);
     double words = blocks * width + wide + buckets / Equation.CODES_PER_WORD;
-    return ((long) words + (DIRECTORY_WORDS_PER_PART + 1) * parts + Directory.SPARE) * Long.SIZE;
+    return ((long) words + (DIRECTORY_WORDS_PER_PART + 1) * parts + PartDirectory.SPARE)
+        * Long.SIZE;
   }
 }

@@ -60,7 +60,7 @@ final class RibbonSolver implements PartedKind.Solver {
       buckets += size;
     }
     int[] layers = sizes.build().toArray();
-    Outline outline = new Outline(range.depth(), wideBlocks(layers), layers);
+    RibbonShape outline = new RibbonShape(range.depth(), wideBlocks(layers), layers);
 
     long[] words = new long[outline.words(plan.width())];
     for (int bucket = outline.buckets() - 1; bucket >= 0; bucket--) {

@@ -105,7 +105,7 @@ class PackedFilterTest {
   void codesAnyWordsUnderAnyFill(
       @ForAll @Size(max = 200) long[] words, @ForAll @LongRange(max = ByteModel.TOTAL) long fill) {
     ByteModel model = new ByteModel(fill);
-    RangeEncoder encoder = new RangeEncoder(model, Code.onHeap());
+    RangeEncoder encoder = new RangeEncoder(model, CodeBuffer.onHeap());
     Arrays.stream(words).forEach(encoder::put);
     RangeDecoder decoder = new RangeDecoder(model, encoder.finish());
     assertThat(Arrays.stream(words).map(unused -> decoder.nextWord()).toArray()).isEqualTo(words);
@@ -116,12 +116,12 @@ class PackedFilterTest {
   void carriesAcrossPages() {
     // Words that decode from 0.1000... keep the encoder at 0.0111..., until it has to carry.
     ByteModel model = new ByteModel(ByteModel.TOTAL / 3);
-    byte[] fraction = new byte[3 * Code.HEAP_PAGE_BYTES];
+    byte[] fraction = new byte[3 * CodeBuffer.HEAP_PAGE_BYTES];
     fraction[0] = (byte) 0x80;
-    fraction[2 * Code.HEAP_PAGE_BYTES + 100] = 1;
+    fraction[2 * CodeBuffer.HEAP_PAGE_BYTES + 100] = 1;
     RangeDecoder source = new RangeDecoder(model, List.of(ByteBuffer.wrap(fraction)));
-    RangeEncoder encoder = new RangeEncoder(model, Code.onHeap());
-    for (int i = 0; i < 2.5 * Code.HEAP_PAGE_BYTES / Long.BYTES; i++) {
+    RangeEncoder encoder = new RangeEncoder(model, CodeBuffer.onHeap());
+    for (int i = 0; i < 2.5 * CodeBuffer.HEAP_PAGE_BYTES / Long.BYTES; i++) {
       encoder.put(source.nextWord());
     }
     ByteArrayOutputStream code = new ByteArrayOutputStream();
@@ -130,7 +130,7 @@ class PackedFilterTest {
         code.write(page.get());
       }
     }
-    int same = 2 * Code.HEAP_PAGE_BYTES;
+    int same = 2 * CodeBuffer.HEAP_PAGE_BYTES;
     assertThat(Arrays.copyOf(code.toByteArray(), same)).isEqualTo(Arrays.copyOf(fraction, same));
   }
 

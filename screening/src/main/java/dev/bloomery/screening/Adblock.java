@@ -1,5 +1,6 @@
 package dev.bloomery.screening;
 
+import dev.bloomery.screening.internal.canonical.Text;
 import java.util.Arrays;
 import java.util.Locale;
 import java.util.Set;
@@ -25,7 +26,7 @@ final class Adblock implements DomainSyntax {
   private boolean sawRules;
 
   @Override
-  public boolean read(String line, String content, Verdict verdict) {
+  public boolean read(String line, String content, ParsedLine verdict) {
     if (content.isEmpty()) {
       // A page rule for all sites starts as the other syntaxes' comments do.
       if ((sawComment || sawRules) && PAGE_RULE.matcher(line).lookingAt()) {
@@ -49,7 +50,7 @@ final class Adblock implements DomainSyntax {
   }
 
   /** Takes a piece of a URL, such as {@code .ads.}, that would pass for a domain elsewhere. */
-  boolean readFragment(String name, Verdict verdict) {
+  boolean readFragment(String name, ParsedLine verdict) {
     int start = name.startsWith("*.") ? 2 : name.startsWith(".") ? 1 : 0;
     boolean fragment =
         sawRules
@@ -63,7 +64,7 @@ final class Adblock implements DomainSyntax {
     return fragment;
   }
 
-  private static void readRule(String rule, Verdict verdict) {
+  private static void readRule(String rule, ParsedLine verdict) {
     Matcher host = HOST_RULE.matcher(rule);
     if (host.matches()
         && (host.group(2) == null || isUnconditional(host.group(2)))

@@ -1,5 +1,6 @@
 package dev.bloomery.screening;
 
+import dev.bloomery.screening.internal.canonical.Text;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Matcher;

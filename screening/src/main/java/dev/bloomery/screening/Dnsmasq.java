@@ -1,5 +1,6 @@
 package dev.bloomery.screening;
 
+import dev.bloomery.screening.internal.canonical.Addresses;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -33,7 +34,7 @@ final class Dnsmasq implements DomainSyntax {
   private boolean seen;
 
   @Override
-  public boolean read(String line, String content, Verdict verdict) {
+  public boolean read(String line, String content, ParsedLine verdict) {
     Matcher option = OPTION.matcher(content);
     if (!option.matches()) {
       return false;
@@ -49,7 +50,7 @@ final class Dnsmasq implements DomainSyntax {
     return seen;
   }
 
-  private static void readDomains(String option, String value, String content, Verdict verdict) {
+  private static void readDomains(String option, String value, String content, ParsedLine verdict) {
     int end = value.lastIndexOf('/');
     if (end < 1 || !value.startsWith("/")) {
       throw new InvalidKeyException(
@@ -75,6 +76,6 @@ final class Dnsmasq implements DomainSyntax {
   }
 
   private static boolean isNullAnswer(String answer) {
-    return answer.equals("#") || Verdict.isSinkhole(Addresses.parse(answer));
+    return answer.equals("#") || ParsedLine.isSinkhole(Addresses.parse(answer));
   }
 }

@@ -1,5 +1,7 @@
 package dev.bloomery.screening;
 
+import dev.bloomery.screening.internal.canonical.Domains;
+import dev.bloomery.screening.internal.canonical.Text;
 import java.util.List;
 
 /** The lines of one list of domains, each of which goes to the first syntax that knows it. */
@@ -7,14 +9,14 @@ final class DomainLines {
   private final PolicyZone zone = new PolicyZone();
   private final Adblock adblock = new Adblock();
   private final List<DomainSyntax> syntaxes =
-      List.of(zone, Hosts::read, new Dnsmasq(), new Unbound(), adblock);
+      List.of(zone, HostsFile::read, new Dnsmasq(), new Unbound(), adblock);
   private long unappliedRules;
 
   /** Reads a line that stands alone, where no one would see a count of rules left out. */
   static List<String> readAlone(String line) {
-    Verdict verdict = new Verdict();
+    ParsedLine verdict = new ParsedLine();
     String content = ListLines.content(line);
-    if (Hosts.read(line, content, verdict)) {
+    if (HostsFile.read(line, content, verdict)) {
       return verdict.domains;
     }
     DomainLines list = new DomainLines();
@@ -28,7 +30,7 @@ final class DomainLines {
 
   List<String> read(String line) {
     String content = ListLines.content(line);
-    Verdict verdict = new Verdict();
+    ParsedLine verdict = new ParsedLine();
     if (!readBySyntax(line, content, verdict) && !content.isEmpty()) {
       verdict.domains.add(ListLines.plainDomain(content));
     }
@@ -44,7 +46,7 @@ final class DomainLines {
     return unappliedRules;
   }
 
-  private boolean readBySyntax(String line, String content, Verdict verdict) {
+  private boolean readBySyntax(String line, String content, ParsedLine verdict) {
     if (!zone.isInsideRecord() && isBareName(content)) {
       return adblock.readFragment(content, verdict);
     }

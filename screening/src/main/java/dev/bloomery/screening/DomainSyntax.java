@@ -9,5 +9,5 @@ interface DomainSyntax {
    * @param content the line without its comment and outer white space
    * @throws InvalidKeyException if the line is of this syntax, but malformed
    */
-  boolean read(String line, String content, Verdict verdict);
+  boolean read(String line, String content, ParsedLine verdict);
 }

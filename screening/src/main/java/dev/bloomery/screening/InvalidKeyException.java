@@ -5,7 +5,8 @@ public final class InvalidKeyException extends IllegalArgumentException {
   private static final long serialVersionUID = 1;
   private static final int MAX_SHOWN = 80;
 
-  InvalidKeyException(String value, String problem) {
+  /** Quotes the start of a value, followed by what is wrong with it. */
+  public InvalidKeyException(String value, String problem) {
     super('"' + shown(value) + "\" " + problem);
   }
 

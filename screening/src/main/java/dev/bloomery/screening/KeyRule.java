@@ -3,6 +3,12 @@ package dev.bloomery.screening;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.bloomery.Keys;
+import dev.bloomery.screening.internal.canonical.Addresses;
+import dev.bloomery.screening.internal.canonical.AsciiKeys;
+import dev.bloomery.screening.internal.canonical.Domains;
+import dev.bloomery.screening.internal.canonical.Emails;
+import dev.bloomery.screening.internal.canonical.Text;
+import dev.bloomery.screening.internal.canonical.Urls;
 import java.io.Serializable;
 import java.util.Arrays;
 import java.util.Objects;
@@ -35,7 +41,7 @@ public enum KeyRule {
   IP("ip/1");
 
   /** The most characters in a word, a local part or a domain that is not all ASCII. */
-  public static final int MAX_LENGTH = 4096;
+  public static final int MAX_LENGTH = Text.MAX_LENGTH;
 
   /** A record and not a lambda, so that serialized keys do not depend on the compiler. */
   private record Encoder(KeyRule rule) implements Function<String, byte[]>, Serializable {

@@ -1,5 +1,9 @@
 package dev.bloomery.screening;
 
+import dev.bloomery.screening.internal.canonical.Domains;
+import dev.bloomery.screening.internal.canonical.Emails;
+import dev.bloomery.screening.internal.canonical.Text;
+import dev.bloomery.screening.internal.canonical.Urls;
 import java.util.List;
 
 /** What all lists share: comments, and lines that hold one URL, sender or domain. */

@@ -3,6 +3,8 @@ package dev.bloomery.screening;
 import static java.nio.ByteOrder.BIG_ENDIAN;
 
 import dev.bloomery.screening.BlocklistRule.ProbeTest;
+import dev.bloomery.screening.internal.canonical.Addresses;
+import dev.bloomery.screening.internal.canonical.Text;
 import inet.ipaddr.IPAddress;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;

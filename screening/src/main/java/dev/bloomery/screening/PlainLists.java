@@ -2,6 +2,7 @@ package dev.bloomery.screening;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.bloomery.screening.internal.canonical.Text;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Objects;

@@ -1,5 +1,6 @@
 package dev.bloomery.screening;
 
+import dev.bloomery.screening.internal.canonical.Text;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -39,7 +40,7 @@ final class PolicyZone implements DomainSyntax {
   private boolean open;
 
   @Override
-  public boolean read(String line, String content, Verdict verdict) {
+  public boolean read(String line, String content, ParsedLine verdict) {
     if (!open) {
       if (content.startsWith("!") || Text.fields(content).size() < 2) {
         return false;
@@ -95,7 +96,7 @@ final class PolicyZone implements DomainSyntax {
     return new InvalidKeyException(String.join(" ", fields), "has a ( that is not closed");
   }
 
-  private boolean readDirective(Verdict verdict) {
+  private boolean readDirective(ParsedLine verdict) {
     String directive = fields.get(0).toUpperCase(Locale.ROOT);
     if (!DIRECTIVES.contains(directive) || fields.size() < 2) {
       return false;
@@ -111,7 +112,7 @@ final class PolicyZone implements DomainSyntax {
     return true;
   }
 
-  private boolean readRecord(Verdict verdict) {
+  private boolean readRecord(ParsedLine verdict) {
     // An indented record has the owner of the one before.
     ZoneRecord record = indented ? ZoneRecord.parse(fields, 0) : null;
     if (record == null) {
@@ -131,7 +132,7 @@ final class PolicyZone implements DomainSyntax {
     return true;
   }
 
-  private static void apply(ZoneRecord record, String domain, Verdict verdict) {
+  private static void apply(ZoneRecord record, String domain, ParsedLine verdict) {
     String lastLabel = domain.substring(domain.lastIndexOf('.') + 1);
     if (!OTHER_TRIGGERS.contains(lastLabel) && blocks(record, domain)) {
       verdict.block(domain);

@@ -3,6 +3,10 @@ package dev.bloomery.screening;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.bloomery.screening.BlocklistRule.ProbeTest;
+import dev.bloomery.screening.internal.canonical.AsciiAddresses;
+import dev.bloomery.screening.internal.canonical.AsciiKeys;
+import dev.bloomery.screening.internal.canonical.Domains;
+import dev.bloomery.screening.internal.canonical.Text;
 import java.util.Objects;
 
 /**

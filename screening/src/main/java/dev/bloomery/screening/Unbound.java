@@ -1,5 +1,7 @@
 package dev.bloomery.screening;
 
+import dev.bloomery.screening.internal.canonical.Addresses;
+import dev.bloomery.screening.internal.canonical.Text;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -48,7 +50,7 @@ final class Unbound implements DomainSyntax {
   private boolean seen;
 
   @Override
-  public boolean read(String line, String content, Verdict verdict) {
+  public boolean read(String line, String content, ParsedLine verdict) {
     Matcher keyword = KEYWORD.matcher(content);
     if (!keyword.lookingAt()) {
       return false;
@@ -71,7 +73,7 @@ final class Unbound implements DomainSyntax {
     return true;
   }
 
-  private static void readZone(String zone, String type, Verdict verdict) {
+  private static void readZone(String zone, String type, ParsedLine verdict) {
     if (BLOCKING_TYPES.contains(type)) {
       verdict.block(zone);
     } else if (RESOLVING_TYPES.contains(type)) {
@@ -81,14 +83,14 @@ final class Unbound implements DomainSyntax {
     }
   }
 
-  private static void readData(String data, Verdict verdict) {
+  private static void readData(String data, ParsedLine verdict) {
     List<String> fields = Text.fields(Text.before(data, ';'));
     ZoneRecord record = fields.isEmpty() ? null : ZoneRecord.parse(fields, 1);
     if (record == null) {
       throw new InvalidKeyException(data, "is not a record, such as \"ads.example A 0.0.0.0\"");
     }
     if (record.isAddress()) {
-      Hosts.map(fields.get(0), Addresses.parse(record.data().get(0)), verdict);
+      HostsFile.map(fields.get(0), Addresses.parse(record.data().get(0)), verdict);
     } else {
       verdict.skip();
     }

@@ -1,5 +1,7 @@
 package dev.bloomery.screening;
 
+import dev.bloomery.screening.internal.canonical.Addresses;
+import dev.bloomery.screening.internal.canonical.Text;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;

@@ -11,6 +11,7 @@ import dev.bloomery.FilterFormatException;
 import dev.bloomery.bloom.BloomFilter;
 import dev.bloomery.bloom.ScalableBloomFilter;
 import dev.bloomery.file.FilterFiles;
+import dev.bloomery.screening.internal.canonical.Text;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;

@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.ibm.icu.text.IDNA;
 import com.ibm.icu.text.Normalizer2;
+import dev.bloomery.screening.internal.canonical.PercentEncoding;
+import dev.bloomery.screening.internal.canonical.Text;
 import inet.ipaddr.IPAddressString;
 import inet.ipaddr.IPAddressStringParameters;
 import java.util.EnumSet;
@@ -48,7 +50,7 @@ class KeyRuleTest {
   @Property(seed = "3")
   void skippingPlainUrlTextEqualsRewritingIt(
       @ForAll @StringLength(max = 6) @CharRange(to = 127) String text) {
-    assertThat(Escapes.normalise(text)).isEqualTo(Escapes.rewrite(text));
+    assertThat(PercentEncoding.normalise(text)).isEqualTo(PercentEncoding.rewrite(text));
   }
 
   @Property(seed = "4")

@@ -6,6 +6,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.bloomery.screening.internal.canonical.Text;
 import java.util.ArrayList;
 import java.util.List;
 import net.jqwik.api.Arbitraries;

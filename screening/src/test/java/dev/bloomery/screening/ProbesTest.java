@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.sun.management.ThreadMXBean;
 import dev.bloomery.bloom.BloomFilter;
 import dev.bloomery.screening.BlocklistRule.ProbeTest;
+import dev.bloomery.screening.internal.canonical.Text;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;

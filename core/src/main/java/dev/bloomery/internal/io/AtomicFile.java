@@ -36,7 +36,7 @@ public final class AtomicFile {
   public static void replace(Path path, WriterLock lock, Content content) throws IOException {
     try (WriterLock hold = lock.exclusiveHold()) {
       Path target = hold.target();
-      Path temporary = new Target(target).saving();
+      Path temporary = new TargetFile(target).saving();
       Files.deleteIfExists(temporary);
       try (NewFile file = new NewFile(temporary, target)) {
         content.writeTo(file);

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * it is released and when the JVM exits.
  */
 public final class WriterLock implements Closeable {
-  private static final Map<Target, Holder> HELD = new HashMap<>();
+  private static final Map<TargetFile, Holder> HELD = new HashMap<>();
   private static final long POLL_MILLIS = 10;
 
   /** Registered only while a lock is held, since a hook keeps its class loader alive. */
@@ -25,14 +25,14 @@ public final class WriterLock implements Closeable {
       new Thread(null, WriterLock::clearAtExit, "bloomery-temporary-files", 0, false);
 
   private static final class Holder {
-    final Target target;
+    final TargetFile target;
     final LockFile file;
     Thread owner = Thread.currentThread();
     int holds;
     @Nullable WriterLock exclusive;
     boolean keptUntilExit;
 
-    Holder(Target target, LockFile file) {
+    Holder(TargetFile target, LockFile file) {
       this.target = target;
       this.file = file;
     }
@@ -52,7 +52,7 @@ public final class WriterLock implements Closeable {
   }
 
   private static WriterLock acquire(Path path, Duration patience, boolean join) throws IOException {
-    Target target = Target.of(path);
+    TargetFile target = TargetFile.of(path);
     long start = System.nanoTime();
     synchronized (HELD) {
       while (true) {
@@ -141,7 +141,7 @@ public final class WriterLock implements Closeable {
     }
   }
 
-  private static @Nullable Holder tryLock(Target target) throws IOException {
+  private static @Nullable Holder tryLock(TargetFile target) throws IOException {
     LockFile file = LockFile.tryLock(target.path());
     if (file == null) {
       return null;
@@ -154,7 +154,7 @@ public final class WriterLock implements Closeable {
     return holder;
   }
 
-  private static void removeTemporaries(Target target) {
+  private static void removeTemporaries(TargetFile target) {
     // One that stays is in the way only of a writer who needs its name, and who then reports it.
     target.temporaries().forEach(temporary -> temporary.toFile().delete());
   }

@@ -14,7 +14,7 @@ public final class MappedBits implements BloomStore {
   private final Runnable beforeChange;
   private volatile boolean closed;
 
-  /** Takes bits that stand on a file, and what must be done before they are changed. */
+  /** Takes bits that are backed by a file, and what must be done before they are changed. */
   public MappedBits(BloomBits bits, MappedFile file, Runnable beforeChange) {
     this.bits = bits;
     this.file = file;

@@ -16,7 +16,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Lookups in a filter of any kind that stands on a mapped file.
+ * Lookups in a filter of any kind that is backed by a mapped file.
  *
  * @param <K> the type of the keys
  */
@@ -31,7 +31,7 @@ public class MappedView<K> implements MappedFilter<K> {
     this.description = "Mapped" + filter;
   }
 
-  /** Takes a {@link HashedFilter} that stands on a file. The view counts if the filter does. */
+  /** Takes a {@link HashedFilter} that is backed by a file. The view counts if the filter does. */
   public static <K> MappedView<K> of(NativeFilter<K> filter, MappedFile file) {
     return filter instanceof CountView
         ? new Counting<>(filter, file)

@@ -112,7 +112,10 @@ public final class DistinctHashes {
     }
   }
 
-  /** Deals points into heaps by some of their bits, and returns the size of the largest heap. */
+  /**
+   * Partitions points into buckets by some of their bits, and returns the size of the largest
+   * bucket.
+   */
   private static int deal(long[] source, int from, int to, int shift, long[] target, int[] ends) {
     int mask = ends.length - 1;
     Arrays.fill(ends, 0);

@@ -12,25 +12,27 @@ import java.util.List;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
-/** A build in parts in this process: hashes are piled up, counted, and then solved on all cores. */
+/**
+ * A build in parts in this process: hashes are collected, counted, and then solved on all cores.
+ */
 public final class PartedBuild implements Closeable {
   /**
    * What a build may use. None of it changes the filter.
    *
-   * @param heapBytes how much is put aside on the heap before the rest goes to a file
-   * @param runLength how many hashes are put aside at once
+   * @param heapBytes how much is stored on the heap before the rest goes to a file
+   * @param runLength how many hashes are stored at once
    */
-  public record Means(Path folder, long heapBytes, int runLength, int threads) {
+  public record Resources(Path folder, long heapBytes, int runLength, int threads) {
     private static final long BYTES_PER_THREAD = 48 << 20;
 
-    /** Takes a quarter of the heap to put things aside, and up to half of it to work in. */
-    public static Means of(Path folder) {
+    /** Takes a quarter of the heap for storage, and up to half of it to work in. */
+    public static Resources of(Path folder) {
       Runtime runtime = Runtime.getRuntime();
       long heap = runtime.maxMemory();
       long threads = Math.min(runtime.availableProcessors(), heap / 2 / BYTES_PER_THREAD);
       // Just under a power of two, so that an array and its header fill the collector's regions.
       long runLength = Math.min(1 << 22, Long.highestOneBit(heap / 100)) - 4;
-      return new Means(folder, heap / 4, (int) runLength, (int) Math.max(1, threads));
+      return new Resources(folder, heap / 4, (int) runLength, (int) Math.max(1, threads));
     }
   }
 
@@ -68,7 +70,7 @@ public final class PartedBuild implements Closeable {
   }
 
   @SuppressWarnings("ArrayRecordComponent") // Parts are never compared.
-  private record Stored(long[] outline, Shelf.Item words, int length) {
+  private record Stored(long[] outline, SpillStore.Item words, int length) {
     long[] read() throws IOException {
       LongBuffer all = LongBuffer.allocate(length);
       words.read(0, length, (some, from, to) -> all.put(some, from, to - from));
@@ -80,27 +82,27 @@ public final class PartedBuild implements Closeable {
   private static final int COUNTED_AT_ONCE = 1 << 16;
 
   private final int threads;
-  private final Shelf shelf;
-  private final Piles piles;
+  private final SpillStore store;
+  private final HashBuckets buckets;
   private @Nullable List<Part> parts;
 
   /** Starts with no hashes. */
-  public PartedBuild(Means means) {
-    this.threads = means.threads();
-    this.shelf = new Shelf(means.folder(), means.heapBytes());
-    this.piles = new Piles(shelf, means.runLength());
+  public PartedBuild(Resources resources) {
+    this.threads = resources.threads();
+    this.store = new SpillStore(resources.folder(), resources.heapBytes());
+    this.buckets = new HashBuckets(store, resources.runLength());
   }
 
   /** Takes a hash, unless the hashes have been counted. */
   public void add(long hash) throws IOException {
     checkTakesHashes();
-    piles.add(hash);
+    buckets.add(hash);
   }
 
   /** Takes a stretch of an array. */
   public void addAll(long[] hashes, int from, int to) throws IOException {
     checkTakesHashes();
-    piles.addAll(hashes, from, to);
+    buckets.addAll(hashes, from, to);
   }
 
   /** Takes the hashes of a stream. */
@@ -127,17 +129,17 @@ public final class PartedBuild implements Closeable {
     List<Part> all = parts();
     long keys = keys();
     return new Solved(
-        Crew.run(
+        ParallelTasks.run(
             all.size(),
             threads,
             () -> {
               PartedKind.Solver solver = kind.solver(keys, rate);
-              return part -> store(solver.build(all.get(part).range(), piles));
+              return part -> store(solver.build(all.get(part).range(), buckets));
             }));
   }
 
   private void checkTakesHashes() {
-    shelf.checkOpen();
+    store.checkOpen();
     if (parts != null) {
       throw new IllegalStateException("no key can be added once the keys are counted or built");
     }
@@ -145,29 +147,30 @@ public final class PartedBuild implements Closeable {
 
   private Stored store(BuiltPart part) throws IOException {
     int length = part.words().length;
-    return new Stored(part.outline(), shelf.put(part.words(), length), length);
+    return new Stored(part.outline(), store.put(part.words(), length), length);
   }
 
   private List<Part> parts() throws IOException {
-    shelf.checkOpen();
+    store.checkOpen();
     if (parts == null) {
-      long ranges = piles.finish() / COUNTED_AT_ONCE;
-      int depth = Math.min(Piles.DEPTH, Long.SIZE - Long.numberOfLeadingZeros(ranges));
+      long ranges = buckets.finish() / COUNTED_AT_ONCE;
+      int depth = Math.min(HashBuckets.DEPTH, Long.SIZE - Long.numberOfLeadingZeros(ranges));
       List<List<Part>> counted =
-          Crew.run(
+          ParallelTasks.run(
               1 << depth,
               threads,
               () -> {
                 DistinctHashes room = new DistinctHashes();
-                return range -> Census.count(HashRange.numbered(range, depth), piles, room);
+                return range ->
+                    RangeSplitter.count(HashRange.numbered(range, depth), buckets, room);
               });
-      parts = Census.join(counted.stream().flatMap(List::stream).toList());
+      parts = RangeSplitter.join(counted.stream().flatMap(List::stream).toList());
     }
     return parts;
   }
 
   @Override
   public void close() throws IOException {
-    shelf.close();
+    store.close();
   }
 }

@@ -8,8 +8,8 @@ import java.io.OutputStream;
 import java.util.List;
 
 /**
- * A kind of filter whose file is a row of parts, which a {@link Census} finds and which can be
- * built anywhere and in any order. Its {@link Codec} implements this.
+ * A kind of filter whose file is a row of parts, which a {@link RangeSplitter} finds and which can
+ * be built anywhere and in any order. Its {@link Codec} implements this.
  */
 public interface PartedKind {
   /** Builds parts, on one thread at a time. It keeps its working memory from one to the next. */

@@ -42,7 +42,7 @@ public final class Stages {
         growth, new BloomBits[] {BloomBits.allocate(growth.shape(0))}, growth.capacity(0));
   }
 
-  /** Stands on a stored filter's words. */
+  /** Uses a stored filter's words in place. */
   public static Stages read(Spec<?> spec, Header header, Payload payload) throws IOException {
     int count = Math.max(1, header.shape().length / Shape.LENGTH);
     boolean scheduled = header.shape().length == count * Shape.LENGTH + 1;
@@ -52,7 +52,7 @@ public final class Stages {
     return read(growth, shape, payload);
   }
 
-  /** Stands on the words of stages whose shapes follow each other in an array. */
+  /** Uses the words of stages whose shapes follow each other in an array. */
   public static Stages read(Growth growth, long[] shape, Payload payload) throws IOException {
     int count = shape.length / Shape.LENGTH;
     // Stages past the end of the schedule have a capacity of 0.

@@ -10,7 +10,7 @@ public final class BitFields {
   private final Words words;
   private final long @Nullable [] array;
 
-  /** Stands on words that end in a spare one. */
+  /** Uses words that end in a spare one. */
   public BitFields(Words words) {
     this.words = words;
     this.array = words.array();

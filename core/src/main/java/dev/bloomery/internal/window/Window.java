@@ -21,7 +21,7 @@ import java.util.concurrent.atomic.AtomicLong;
  * keys linger less. Lookups take no lock, and adds share one.
  *
  * <p>A slice of a timed window that gets more keys than planned puts the rest in a scalable filter,
- * which expires with it. {@link Headroom} says when, and why the rate still holds.
+ * which expires with it. {@link GrowthTrigger} says when, and why the rate still holds.
  */
 public final class Window {
   private final WindowPlan plan;
@@ -29,7 +29,7 @@ public final class Window {
   private final double rate;
   private final InstantSource clock;
   private final WindowStats stats;
-  private final Headroom headroom;
+  private final GrowthTrigger headroom;
   private volatile WindowRing ring;
 
   /** The ticks of a counted window; a timed one leaves it at zero. */
@@ -50,7 +50,7 @@ public final class Window {
     this.rate = rate;
     this.clock = clock;
     this.stats = new WindowStats(plan, capacity, rate);
-    this.headroom = new Headroom(capacity, rate);
+    this.headroom = new GrowthTrigger(capacity, rate);
     this.ring = ring;
     this.adds = new AtomicLong(adds);
   }
@@ -63,7 +63,7 @@ public final class Window {
     return new Window(plan, spec.capacity(), spec.rate(), clock, ring, 0);
   }
 
-  /** Stands on a stored filter's words. */
+  /** Uses a stored filter's words in place. */
   public static Window read(Spec<?> spec, Header header, Payload payload, InstantSource clock)
       throws IOException {
     long[] shape = header.shape(WindowPlan.SHAPE_LENGTH);

@@ -108,7 +108,9 @@ public record WindowPlan(boolean timed, long ticks, int slices, Shape generation
     return (slices + 1) * generation.bits();
   }
 
-  /** Plans what a slice grows by. All slices share a third of the rate: see {@link Headroom}. */
+  /**
+   * Plans what a slice grows by. All slices share a third of the rate: see {@link GrowthTrigger}.
+   */
   Growth overflow(long capacity, double rate) {
     double share = rate / (3 * (slices + 1));
     long first = Math.min(Math.max(capacity, LEAST_OVERFLOW), Growth.mostKeys(share));

@@ -24,7 +24,7 @@ final class WindowRing {
   /** The tick at which the oldest overflow expires. */
   private final long shrinksAt;
 
-  /** Whether the slice just before the newest had an add. See {@link Headroom}. */
+  /** Whether the slice just before the newest had an add. See {@link GrowthTrigger}. */
   private final boolean paired;
 
   WindowRing(WindowPlan plan, Slice... slices) {
@@ -128,7 +128,7 @@ final class WindowRing {
   }
 
   /** Puts a key in the newest slice, and returns whether all slices lacked it. */
-  boolean add(long hash, Headroom headroom) {
+  boolean add(long hash, GrowthTrigger headroom) {
     Slice newest = newest();
     Stages overflow = newest.overflow();
     int older = slices.length - 2;
@@ -149,7 +149,7 @@ final class WindowRing {
   }
 
   /** Like {@link #add}, for the keys in a sieve, which keeps those that all slices lacked. */
-  void addRun(Sieve sieve, Headroom headroom) {
+  void addRun(Sieve sieve, GrowthTrigger headroom) {
     Slice newest = newest();
     Stages overflow = newest.overflow();
     int older = slices.length - 2;

@@ -15,7 +15,7 @@ import dev.bloomery.filters.FilterBuilder;
 import dev.bloomery.filters.FilterVariant;
 import dev.bloomery.filters.Filters;
 import dev.bloomery.internal.format.Spec;
-import dev.bloomery.internal.parts.PartedBuild.Means;
+import dev.bloomery.internal.parts.PartedBuild.Resources;
 import dev.bloomery.ribbon.RibbonCodecs;
 import dev.bloomery.ribbon.RibbonFilter;
 import java.io.ByteArrayOutputStream;
@@ -37,8 +37,8 @@ class PartedBuildTest {
 
   @TempDir Path folder;
 
-  private static byte[] fileOf(Means means, LongStream hashes) throws IOException {
-    try (PartedBuild build = new PartedBuild(means)) {
+  private static byte[] fileOf(Resources resources, LongStream hashes) throws IOException {
+    try (PartedBuild build = new PartedBuild(resources)) {
       build.addAll(hashes);
       PartedBuild.Solved parts = build.solve(RIBBON, RATE);
       ByteArrayOutputStream out = new ByteArrayOutputStream();
@@ -53,10 +53,10 @@ class PartedBuildTest {
   void theBytesDependOnTheSetAlone() throws IOException {
     long[] set = new SplittableRandom(1).longs(Part.MAX_KEYS + 2000).toArray();
     Arrays.setAll(set, i -> i < 1000 ? set[i] : set[i] >>> 20);
-    byte[] onHeap = fileOf(new Means(folder, Long.MAX_VALUE, 1 << 21, 1), Arrays.stream(set));
+    byte[] onHeap = fileOf(new Resources(folder, Long.MAX_VALUE, 1 << 21, 1), Arrays.stream(set));
     LongStream backwardsWithRepeats =
         LongStream.range(0, set.length + 400_000L).map(i -> set[Math.floorMod(-i, set.length)]);
-    byte[] spilled = fileOf(new Means(folder, 1 << 20, 100_000, 3), backwardsWithRepeats);
+    byte[] spilled = fileOf(new Resources(folder, 1 << 20, 100_000, 3), backwardsWithRepeats);
     assertThat(Arrays.mismatch(spilled, onHeap)).isEqualTo(-1);
     assertThat(folder).isEmptyDirectory();
 
@@ -71,10 +71,11 @@ class PartedBuildTest {
   void halvesAreJoinedWhileTheyFitInAPart() {
     int half = Part.MAX_KEYS / 2;
     assertThat(
-            Census.join(List.of(quarter(0, half), quarter(1, half), quarter(2, 0), quarter(3, 0))))
+            RangeSplitter.join(
+                List.of(quarter(0, half), quarter(1, half), quarter(2, 0), quarter(3, 0))))
         .containsExactly(new Part(HashRange.ALL, Part.MAX_KEYS));
     assertThat(
-            Census.join(
+            RangeSplitter.join(
                 List.of(quarter(0, half + 1), quarter(1, half), quarter(2, 1), quarter(3, 2))))
         .containsExactly(
             quarter(0, half + 1), quarter(1, half), new Part(HashRange.numbered(1, 1), 3));
@@ -86,7 +87,7 @@ class PartedBuildTest {
 
   @Test
   void aFolderThatTakesNoFileIsNamed() throws IOException {
-    try (PartedBuild build = new PartedBuild(new Means(folder.resolve("missing"), 0, 100, 1))) {
+    try (PartedBuild build = new PartedBuild(new Resources(folder.resolve("missing"), 0, 100, 1))) {
       assertThatIOException()
           .isThrownBy(() -> build.addAll(new long[200], 0, 200))
           .withMessageContainingAll("missing", "no file can be made there");
@@ -96,7 +97,7 @@ class PartedBuildTest {
   @ParameterizedTest
   @ValueSource(longs = {0, Long.MAX_VALUE})
   void anInterruptEndsTheBuildAndIsKept(long heapBytes) throws IOException {
-    try (PartedBuild build = new PartedBuild(new Means(folder, heapBytes, 100, 2))) {
+    try (PartedBuild build = new PartedBuild(new Resources(folder, heapBytes, 100, 2))) {
       build.addAll(LongStream.range(0, 1000));
       Thread.currentThread().interrupt();
       assertThatThrownBy(() -> build.solve(RIBBON, RATE))

@@ -6,12 +6,12 @@ import dev.bloomery.filters.FilterPlan;
 import dev.bloomery.filters.FilterVariant;
 import dev.bloomery.internal.format.Spec;
 import dev.bloomery.internal.parts.BuiltPart;
-import dev.bloomery.internal.parts.Census;
 import dev.bloomery.internal.parts.DistinctHashes;
 import dev.bloomery.internal.parts.HashRange;
 import dev.bloomery.internal.parts.HashSource;
 import dev.bloomery.internal.parts.Part;
 import dev.bloomery.internal.parts.PartedKind;
+import dev.bloomery.internal.parts.RangeSplitter;
 import dev.bloomery.internal.registry.Registry;
 import java.io.IOException;
 import java.nio.LongBuffer;
@@ -61,12 +61,12 @@ final class PartsBuild {
     HashShuffle.Task<long[]> census =
         (number, bucket) -> {
           HashSource held = new HeldHashes(bucket, expected);
-          return Census.count(HashRange.numbered(number, depth), held, new DistinctHashes())
+          return RangeSplitter.count(HashRange.numbered(number, depth), held, new DistinctHashes())
               .stream()
               .map(part -> new long[] {part.range().first(), part.range().depth(), part.keys()})
               .toList();
         };
-    return Census.join(
+    return RangeSplitter.join(
         shuffle.each(census).collect().stream()
             .map(part -> new Part(new HashRange(part[0], (int) part[1]), (int) part[2]))
             .toList());

@@ -1,0 +1,5 @@
+package dev.bloomery.compat;
+
+import dev.bloomery.testing.PackageContract;
+
+class PackagesTest extends PackageContract {}

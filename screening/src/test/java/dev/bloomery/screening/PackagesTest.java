@@ -1,0 +1,5 @@
+package dev.bloomery.screening;
+
+import dev.bloomery.testing.PackageContract;
+
+class PackagesTest extends PackageContract {}

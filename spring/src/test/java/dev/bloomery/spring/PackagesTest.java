@@ -1,0 +1,5 @@
+package dev.bloomery.spring;
+
+import dev.bloomery.testing.PackageContract;
+
+class PackagesTest extends PackageContract {}
