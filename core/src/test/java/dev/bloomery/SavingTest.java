@@ -74,7 +74,7 @@ class SavingTest {
             ".filter.building",
             ".filter.building.lock",
             "..filter.building.saving")) {
-      Files.write(folder.resolve(name), new byte[1234]);
+      Files.write(folder.resolve(name), new byte[name.endsWith(".lock") ? 0 : 1234]);
     }
     version(1).save(path);
     assertThat(folder.toFile().list()).containsExactly("filter");

@@ -11,8 +11,6 @@ import java.util.Objects;
 
 /** Several Bloom filters of one shape, read as the OR of their words. */
 final class Union<K> implements BloomView<K> {
-  private static final int PIECE_WORDS = 1 << 17;
-
   private final List<BloomView<K>> parts;
   private final BloomView<K> first;
 
@@ -70,7 +68,7 @@ final class Union<K> implements BloomView<K> {
 
   private void readPinned(long from, LongBuffer target) {
     Objects.checkFromIndexSize(from, target.remaining(), plan().words());
-    long[] piece = new long[Math.min(PIECE_WORDS, target.remaining())];
+    long[] piece = new long[Math.min(WordCursor.PIECE_WORDS, target.remaining())];
     long[] union = new long[piece.length];
     for (int count; target.hasRemaining(); from += count) {
       count = Math.min(piece.length, target.remaining());

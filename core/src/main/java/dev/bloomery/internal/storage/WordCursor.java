@@ -6,7 +6,7 @@ import java.util.Objects;
 /** Walks the words of a source in order, fetching them a piece at a time. */
 public final class WordCursor {
   /** 1 MiB, a Bloom filter's segment: small for any heap, and large for a network round trip. */
-  private static final int PIECE_WORDS = 1 << 17;
+  public static final int PIECE_WORDS = 1 << 17;
 
   private final WordSource source;
   private final long size;
