@@ -41,7 +41,7 @@ import java.util.stream.LongStream;
  * <p>Any number of threads may use it. A change to one bit is atomic. Whatever spans many bits,
  * such as {@link #or} or {@link #count}, is atomic for each 64 of them but not as a whole.
  */
-@SuppressWarnings("serial") // It is serialized through its file format.
+@SuppressWarnings({"serial", "exports"}) // Its internal base class serializes it as its file.
 public final class Bitmap extends AbstractFilter<Long>
     implements RemovableFilter<Long>,
         MergeableFilter<Bitmap>,

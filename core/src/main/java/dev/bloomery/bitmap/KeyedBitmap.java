@@ -21,7 +21,7 @@ import java.util.function.Supplier;
  *
  * @param <K> the type of the keys
  */
-@SuppressWarnings("serial") // It is serialized through its file format.
+@SuppressWarnings({"serial", "exports"}) // Its internal base class serializes it as its file.
 public final class KeyedBitmap<K> extends AbstractFilter<K>
     implements RemovableFilter<K>,
         MergeableFilter<KeyedBitmap<K>>,

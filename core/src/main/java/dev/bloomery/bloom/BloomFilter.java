@@ -38,7 +38,7 @@ import java.util.function.LongBinaryOperator;
  *
  * @param <K> the type of the keys
  */
-@SuppressWarnings("serial") // It is serialized through its file format.
+@SuppressWarnings({"serial", "exports"}) // Its internal base class serializes it as its file.
 public sealed class BloomFilter<K> extends AbstractFilter<K>
     implements AddableHashedFilter<K>,
         MergeableFilter<BloomView<K>>,

@@ -30,7 +30,7 @@ import java.util.Objects;
  *
  * @param <K> the type of the keys
  */
-@SuppressWarnings("serial") // It is serialized through its file format.
+@SuppressWarnings({"serial", "exports"}) // Its internal base class serializes it as its file.
 public final class ScalableBloomFilter<K> extends AbstractFilter<K>
     implements AddableHashedFilter<K>, MutableFilter<K>, ClearableFilter {
 

@@ -41,7 +41,7 @@ import java.util.Optional;
  *
  * @param <K> the type of the keys
  */
-@SuppressWarnings("serial") // It is serialized through its file format.
+@SuppressWarnings({"serial", "exports"}) // Its internal base class serializes it as its file.
 public final class WindowFilter<K> extends AbstractFilter<K>
     implements AddableHashedFilter<K>, MutableFilter<K>, ClearableFilter {
 

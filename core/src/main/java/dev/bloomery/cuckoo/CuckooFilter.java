@@ -41,7 +41,7 @@ import java.nio.file.Path;
  *
  * @param <K> the type of the keys
  */
-@SuppressWarnings("serial") // It is serialized through its file format.
+@SuppressWarnings({"serial", "exports"}) // Its internal base class serializes it as its file.
 public final class CuckooFilter<K> extends LockedFilter<K>
     implements RemovableHashedFilter<K>, MutableFilter<K>, ClearableFilter {
 

@@ -36,7 +36,7 @@ import java.util.stream.LongStream;
  *
  * @param <K> the type of the keys
  */
-@SuppressWarnings("serial") // It is serialized through its file format.
+@SuppressWarnings({"serial", "exports"}) // Its internal base class serializes it as its file.
 public final class FuseFilter<K> extends AbstractFilter<K> implements HashedFilter<K> {
   /** The most keys, counting repeats, that a filter can be built from. */
   public static final int MAX_KEYS = 1_800_000_000;

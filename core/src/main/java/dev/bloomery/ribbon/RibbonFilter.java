@@ -37,7 +37,7 @@ import java.util.stream.StreamSupport;
  *
  * @param <K> the type of the keys
  */
-@SuppressWarnings("serial") // It is serialized through its file format.
+@SuppressWarnings({"serial", "exports"}) // Its internal base class serializes it as its file.
 public final class RibbonFilter<K> extends AbstractFilter<K> implements HashedFilter<K> {
 
   private final RibbonPlan plan;
