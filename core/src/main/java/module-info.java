@@ -9,6 +9,7 @@ module dev.bloomery {
   requires jdk.management;
 
   exports dev.bloomery;
+  exports dev.bloomery.base;
   exports dev.bloomery.bitmap;
   exports dev.bloomery.bloom;
   exports dev.bloomery.compressed;

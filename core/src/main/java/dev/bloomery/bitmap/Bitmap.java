@@ -14,11 +14,11 @@ import dev.bloomery.MergeableFilter;
 import dev.bloomery.Metadata;
 import dev.bloomery.MutableFilter;
 import dev.bloomery.RemovableFilter;
+import dev.bloomery.base.AbstractFilter;
 import dev.bloomery.internal.format.Envelope;
 import dev.bloomery.internal.format.Header;
 import dev.bloomery.internal.format.Payload;
 import dev.bloomery.internal.format.Spec;
-import dev.bloomery.internal.kind.AbstractFilter;
 import dev.bloomery.internal.math.Limits;
 import java.io.IOException;
 import java.io.InputStream;
@@ -41,7 +41,7 @@ import java.util.stream.LongStream;
  * <p>Any number of threads may use it. A change to one bit is atomic. Whatever spans many bits,
  * such as {@link #or} or {@link #count}, is atomic for each 64 of them but not as a whole.
  */
-@SuppressWarnings({"serial", "exports"}) // Its internal base class serializes it as its file.
+@SuppressWarnings("serial") // It is serialized through its file format.
 public final class Bitmap extends AbstractFilter<Long>
     implements RemovableFilter<Long>,
         MergeableFilter<Bitmap>,

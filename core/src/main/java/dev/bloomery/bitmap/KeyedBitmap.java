@@ -8,9 +8,9 @@ import dev.bloomery.Keys;
 import dev.bloomery.MergeableFilter;
 import dev.bloomery.MutableFilter;
 import dev.bloomery.RemovableFilter;
+import dev.bloomery.base.AbstractFilter;
 import dev.bloomery.internal.format.FileImage;
 import dev.bloomery.internal.format.Spec;
-import dev.bloomery.internal.kind.AbstractFilter;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.util.function.Supplier;
@@ -21,7 +21,7 @@ import java.util.function.Supplier;
  *
  * @param <K> the type of the keys
  */
-@SuppressWarnings({"serial", "exports"}) // Its internal base class serializes it as its file.
+@SuppressWarnings("serial") // It is serialized through its file format.
 public final class KeyedBitmap<K> extends AbstractFilter<K>
     implements RemovableFilter<K>,
         MergeableFilter<KeyedBitmap<K>>,

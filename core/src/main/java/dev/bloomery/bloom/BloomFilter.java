@@ -8,6 +8,7 @@ import dev.bloomery.Keys;
 import dev.bloomery.MergeableFilter;
 import dev.bloomery.Metadata;
 import dev.bloomery.MutableFilter;
+import dev.bloomery.base.AbstractFilter;
 import dev.bloomery.internal.bloom.BloomBits;
 import dev.bloomery.internal.bloom.BloomStore;
 import dev.bloomery.internal.bloom.Shape;
@@ -15,7 +16,6 @@ import dev.bloomery.internal.format.Envelope;
 import dev.bloomery.internal.format.Header;
 import dev.bloomery.internal.format.Payload;
 import dev.bloomery.internal.format.Spec;
-import dev.bloomery.internal.kind.AbstractFilter;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.LongBuffer;
@@ -38,7 +38,7 @@ import java.util.function.LongBinaryOperator;
  *
  * @param <K> the type of the keys
  */
-@SuppressWarnings({"serial", "exports"}) // Its internal base class serializes it as its file.
+@SuppressWarnings("serial") // It is serialized through its file format.
 public sealed class BloomFilter<K> extends AbstractFilter<K>
     implements AddableHashedFilter<K>,
         MergeableFilter<BloomView<K>>,

@@ -6,11 +6,11 @@ import dev.bloomery.FilterKind;
 import dev.bloomery.FilterStats;
 import dev.bloomery.Keys;
 import dev.bloomery.MutableFilter;
+import dev.bloomery.base.AbstractFilter;
 import dev.bloomery.internal.format.Envelope;
 import dev.bloomery.internal.format.Header;
 import dev.bloomery.internal.format.Payload;
 import dev.bloomery.internal.format.Spec;
-import dev.bloomery.internal.kind.AbstractFilter;
 import dev.bloomery.internal.scalable.Growth;
 import dev.bloomery.internal.scalable.Stages;
 import java.io.IOException;
@@ -30,7 +30,7 @@ import java.util.Objects;
  *
  * @param <K> the type of the keys
  */
-@SuppressWarnings({"serial", "exports"}) // Its internal base class serializes it as its file.
+@SuppressWarnings("serial") // It is serialized through its file format.
 public final class ScalableBloomFilter<K> extends AbstractFilter<K>
     implements AddableHashedFilter<K>, MutableFilter<K>, ClearableFilter {
 

@@ -4,8 +4,8 @@ import dev.bloomery.AddableHashedFilter;
 import dev.bloomery.ClearableFilter;
 import dev.bloomery.FilterStats;
 import dev.bloomery.MutableFilter;
+import dev.bloomery.base.LockedFilter;
 import dev.bloomery.internal.format.Spec;
-import dev.bloomery.internal.table.LockedFilter;
 import dev.bloomery.internal.table.Locking;
 import java.util.concurrent.atomic.AtomicLong;
 

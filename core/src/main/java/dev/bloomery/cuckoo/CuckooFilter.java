@@ -8,11 +8,11 @@ import dev.bloomery.Keys;
 import dev.bloomery.MutableFilter;
 import dev.bloomery.RemovableFilter;
 import dev.bloomery.RemovableHashedFilter;
+import dev.bloomery.base.LockedFilter;
 import dev.bloomery.internal.format.Envelope;
 import dev.bloomery.internal.format.Header;
 import dev.bloomery.internal.format.Payload;
 import dev.bloomery.internal.format.Spec;
-import dev.bloomery.internal.table.LockedFilter;
 import dev.bloomery.internal.table.Locking;
 import java.io.IOException;
 import java.io.InputStream;
@@ -41,7 +41,7 @@ import java.nio.file.Path;
  *
  * @param <K> the type of the keys
  */
-@SuppressWarnings({"serial", "exports"}) // Its internal base class serializes it as its file.
+@SuppressWarnings("serial") // It is serialized through its file format.
 public final class CuckooFilter<K> extends LockedFilter<K>
     implements RemovableHashedFilter<K>, MutableFilter<K>, ClearableFilter {
 

@@ -4,12 +4,12 @@ import dev.bloomery.FilterKind;
 import dev.bloomery.FilterStats;
 import dev.bloomery.HashedFilter;
 import dev.bloomery.Keys;
+import dev.bloomery.base.AbstractFilter;
 import dev.bloomery.internal.format.Envelope;
 import dev.bloomery.internal.format.FileImage;
 import dev.bloomery.internal.format.Header;
 import dev.bloomery.internal.format.Payload;
 import dev.bloomery.internal.format.Spec;
-import dev.bloomery.internal.kind.AbstractFilter;
 import dev.bloomery.internal.math.Limits;
 import java.io.IOException;
 import java.io.InputStream;
@@ -36,7 +36,7 @@ import java.util.stream.LongStream;
  *
  * @param <K> the type of the keys
  */
-@SuppressWarnings({"serial", "exports"}) // Its internal base class serializes it as its file.
+@SuppressWarnings("serial") // It is serialized through its file format.
 public final class FuseFilter<K> extends AbstractFilter<K> implements HashedFilter<K> {
   /** The most keys, counting repeats, that a filter can be built from. */
   public static final int MAX_KEYS = 1_800_000_000;

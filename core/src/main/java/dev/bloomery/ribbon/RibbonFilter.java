@@ -4,11 +4,11 @@ import dev.bloomery.FilterKind;
 import dev.bloomery.FilterStats;
 import dev.bloomery.HashedFilter;
 import dev.bloomery.Keys;
+import dev.bloomery.base.AbstractFilter;
 import dev.bloomery.internal.format.Envelope;
 import dev.bloomery.internal.format.Header;
 import dev.bloomery.internal.format.Payload;
 import dev.bloomery.internal.format.Spec;
-import dev.bloomery.internal.kind.AbstractFilter;
 import dev.bloomery.internal.math.Limits;
 import dev.bloomery.internal.parts.PartedBuild;
 import dev.bloomery.internal.storage.Words;
@@ -37,7 +37,7 @@ import java.util.stream.StreamSupport;
  *
  * @param <K> the type of the keys
  */
-@SuppressWarnings({"serial", "exports"}) // Its internal base class serializes it as its file.
+@SuppressWarnings("serial") // It is serialized through its file format.
 public final class RibbonFilter<K> extends AbstractFilter<K> implements HashedFilter<K> {
 
   private final RibbonPlan plan;

@@ -13,14 +13,15 @@ import java.io.Serializable;
  * A filter in a stream of objects: its class, its keys, and then the bytes of its file, so it is
  * checked as a file is. Streams name this class and its fields, so none may be renamed.
  */
-final class SerialForm implements Serializable {
+public final class SerialForm implements Serializable {
   private static final long serialVersionUID = 1;
 
   private final String type;
   private final Keys<?> keys;
   private transient NativeFilter<?> filter;
 
-  SerialForm(NativeFilter<?> filter) {
+  /** Takes the place of a filter in a stream. */
+  public SerialForm(NativeFilter<?> filter) {
     this.type = filter.getClass().getName();
     this.keys = filter.keys();
     this.filter = filter;

@@ -1,4 +1,4 @@
-package dev.bloomery.internal.kind;
+package dev.bloomery.base;
 
 import dev.bloomery.CopyableFilter;
 import dev.bloomery.FilterHeader;
@@ -6,6 +6,7 @@ import dev.bloomery.Keys;
 import dev.bloomery.Metadata;
 import dev.bloomery.internal.format.FileImage;
 import dev.bloomery.internal.format.Spec;
+import dev.bloomery.internal.kind.SerialForm;
 import java.io.IOException;
 import java.io.InvalidObjectException;
 import java.io.ObjectInputStream;
@@ -18,8 +19,9 @@ import java.util.function.Supplier;
  * in each kind's own class, where the JIT sees only that kind's structure.
  *
  * @param <K> the type of the keys
+ * @hidden
  */
-@SuppressWarnings("serial") // It is serialized through its file format.
+@SuppressWarnings({"serial", "exports", "InvalidBlockTag"})
 public abstract class AbstractFilter<K> implements CopyableFilter<K>, Serializable {
   /** The filter's kind, keys, capacity, rate and metadata. */
   protected final Spec<K> spec;

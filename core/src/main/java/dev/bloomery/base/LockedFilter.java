@@ -1,9 +1,9 @@
-package dev.bloomery.internal.table;
+package dev.bloomery.base;
 
 import dev.bloomery.FilterHeader;
 import dev.bloomery.internal.format.FileImage;
 import dev.bloomery.internal.format.Spec;
-import dev.bloomery.internal.kind.AbstractFilter;
+import dev.bloomery.internal.table.Locking;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.concurrent.locks.StampedLock;
@@ -13,10 +13,11 @@ import java.util.function.Supplier;
  * A filter whose writers move what is stored, so that it can be saved only while they wait.
  *
  * @param <K> the type of the keys
+ * @hidden
  */
-@SuppressWarnings("serial") // It is serialized through its file format.
+@SuppressWarnings({"serial", "exports", "InvalidBlockTag"})
 public abstract class LockedFilter<K> extends AbstractFilter<K> {
-  /** The lock to give to {@link Locking}. */
+  /** The lock to give to {@code Locking}. */
   protected final StampedLock lock = new StampedLock();
 
   /** Asks for the image only under the read lock. */
