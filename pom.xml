@@ -20,6 +20,7 @@
 
   <modules>
     <module>core</module>
+    <module>native</module>
     <module>compat</module>
     <module>screening</module>
     <module>redis</module>
@@ -50,6 +51,11 @@
       <dependency>
         <groupId>dev.bloomery</groupId>
         <artifactId>bloomery-core</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.bloomery</groupId>
+        <artifactId>bloomery-native</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

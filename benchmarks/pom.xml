@@ -27,6 +27,10 @@
     </dependency>
     <dependency>
       <groupId>dev.bloomery</groupId>
+      <artifactId>bloomery-native</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.bloomery</groupId>
       <artifactId>bloomery-compat</artifactId>
     </dependency>
     <dependency>

@@ -21,6 +21,7 @@ module dev.bloomery {
   exports dev.bloomery.guard;
   exports dev.bloomery.ribbon;
   exports dev.bloomery.internal.bloom to
+      dev.bloomery.natives,
       dev.bloomery.redis;
   exports dev.bloomery.internal.scalable to
       dev.bloomery.redis;
@@ -36,10 +37,14 @@ module dev.bloomery {
       dev.bloomery.compat;
   exports dev.bloomery.internal.math to
       dev.bloomery.compat,
+      dev.bloomery.natives,
       dev.bloomery.redis;
   exports dev.bloomery.internal.spelling to
       dev.bloomery.spring;
   exports dev.bloomery.internal.storage to
       dev.bloomery.compat,
+      dev.bloomery.natives,
       dev.bloomery.redis;
+
+  uses dev.bloomery.internal.bloom.NativeKernel;
 }

@@ -34,14 +34,22 @@ public record BloomPlan(
   /** How a key's bits are spread over its segment. */
   public enum Layout {
     /** Eight bits in each of a few 256-bit blocks: several times faster, about 10% larger. */
-    BLOCKED,
+    BLOCKED(Shape.Layout.SALTED),
     /** The textbook's: each bit anywhere. */
-    CLASSIC
+    CLASSIC(Shape.Layout.CLASSIC),
+    /** The blocks of filters that releases before 2.0.0 stored: as large, and slower. */
+    BLOCKED_V1(Shape.Layout.SLICED);
+
+    private final Shape.Layout stored;
+
+    Layout(Shape.Layout stored) {
+      this.stored = stored;
+    }
   }
 
   /** Checks that the parts fit together. The static methods are the usual way to a plan. */
   public BloomPlan {
-    Shape unused = new Shape(layout == Layout.BLOCKED, segments, segmentBits, probes);
+    Shape unused = new Shape(layout.stored, segments, segmentBits, probes);
     Limits.checkCapacity(capacity);
     if (!(rate > 0 && rate <= 1)) {
       Limits.checkRate(rate);
@@ -82,7 +90,8 @@ public record BloomPlan(
 
   /** Plans an unsegmented textbook filter of m bits and k probes, for n keys. */
   public static BloomPlan exact(long bits, int probes, long capacity) {
-    return promising(new Shape(false, 1, bits, probes), Limits.checkCapacity(capacity));
+    return promising(
+        new Shape(Layout.CLASSIC.stored, 1, bits, probes), Limits.checkCapacity(capacity));
   }
 
   /**
@@ -94,7 +103,7 @@ public record BloomPlan(
     return of(Shape.of(shape, at), capacity, rate);
   }
 
-  /** Returns the layout (0 if blocked, else 1), segments, segment bits and probes, as stored. */
+  /** Returns the layout's code, segments, segment bits and probes, as stored. */
   public long[] shape() {
     return toShape().numbers();
   }
@@ -131,11 +140,16 @@ public record BloomPlan(
   }
 
   Shape toShape() {
-    return new Shape(layout == Layout.BLOCKED, segments, segmentBits, probes);
+    return new Shape(layout.stored, segments, segmentBits, probes);
   }
 
   static BloomPlan of(Shape shape, long capacity, double rate) {
-    Layout layout = shape.blocked() ? Layout.BLOCKED : Layout.CLASSIC;
+    Layout layout =
+        switch (shape.layout()) {
+          case SALTED -> Layout.BLOCKED;
+          case CLASSIC -> Layout.CLASSIC;
+          case SLICED -> Layout.BLOCKED_V1;
+        };
     return new BloomPlan(
         layout, shape.segments(), shape.segmentBits(), shape.probes(), capacity, rate);
   }

@@ -2,7 +2,7 @@ package dev.bloomery.bloom;
 
 import dev.bloomery.Keys;
 import dev.bloomery.internal.bloom.BloomBits;
-import dev.bloomery.internal.bloom.LongLookup;
+import dev.bloomery.internal.bloom.LongCalls;
 import dev.bloomery.internal.format.Spec;
 import java.io.Serializable;
 import java.util.Objects;
@@ -19,13 +19,13 @@ public final class LongBloomFilter extends BloomFilter<Long> {
   /** Whether a key is hashed as it is, and does not go through a function of the caller's. */
   private final boolean plain;
 
-  private final @Nullable LongLookup lookup;
+  private final @Nullable LongCalls calls;
 
   LongBloomFilter(Spec<Long> spec, BloomBits bits) {
     super(spec, bits.shape(), bits);
     this.bits = bits;
     this.plain = isPlain(spec.keys());
-    this.lookup = plain ? LongLookup.of(bits, spec.keys().seed()) : null;
+    this.calls = plain ? LongCalls.of(bits, spec.keys().seed()) : null;
   }
 
   static boolean isPlain(Keys<?> keys) {
@@ -34,12 +34,12 @@ public final class LongBloomFilter extends BloomFilter<Long> {
 
   /** Adds a key, and returns true only if it looked absent. */
   public boolean add(long key) {
-    return bits.add(hash(key));
+    return calls != null ? calls.add(key) : bits.add(hash(key));
   }
 
   /** Returns false if the key is certainly absent. */
   public boolean mightContain(long key) {
-    return lookup != null ? lookup.contains(key) : bits.contains(hash(key));
+    return calls != null ? calls.contains(key) : bits.contains(hash(key));
   }
 
   @Override
@@ -72,8 +72,8 @@ public final class LongBloomFilter extends BloomFilter<Long> {
   @Override
   public void mightContainEach(long[] keys, int from, int to, boolean[] answers) {
     Objects.checkFromToIndex(from, to, Math.min(keys.length, answers.length));
-    if (lookup != null && lookup.triesEach(keys, from, to, answers)) {
-      return;
+    if (calls != null && calls.takesBatches()) {
+      calls.containsEach(keys, from, to, answers);
     } else if (plain) {
       bits.containsEach(keys(), keys, from, to, answers);
     } else {
@@ -106,14 +106,16 @@ public final class LongBloomFilter extends BloomFilter<Long> {
   }
 
   private void addRange(long[] keys, int from, int to, boolean @Nullable [] answers) {
-    if (plain) {
+    if (calls != null && calls.takesBatches()) {
+      calls.addEach(keys, from, to, answers);
+    } else if (plain) {
       bits.addEach(keys(), keys, from, to, answers);
-      return;
-    }
-    for (int i = from; i < to; i++) {
-      boolean isNew = add(keys[i]);
-      if (answers != null) {
-        answers[i] = isNew;
+    } else {
+      for (int i = from; i < to; i++) {
+        boolean isNew = add(keys[i]);
+        if (answers != null) {
+          answers[i] = isNew;
+        }
       }
     }
   }

@@ -8,7 +8,6 @@ import dev.bloomery.internal.bloom.Geometry;
 import dev.bloomery.internal.bloom.Planner;
 import dev.bloomery.internal.bloom.Shape;
 import dev.bloomery.internal.format.Spec;
-import dev.bloomery.internal.math.Mix;
 
 /** Where a key's counters are: exactly where a Bloom filter of the same shape has its bits. */
 final class Cells {
@@ -54,7 +53,7 @@ final class Cells {
       long probe = hashes[i];
       long base = geometry.base(probe);
       for (int round = 0; round < rounds; round++) {
-        probe = Mix.next(probe);
+        probe = geometry.probe(probe, round);
         long first = geometry.first(base, probe);
         cells[count++] = first;
         if (shape.blocked()) {

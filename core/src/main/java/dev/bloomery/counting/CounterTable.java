@@ -5,7 +5,6 @@ import dev.bloomery.FilterStats;
 import dev.bloomery.internal.bloom.Geometry;
 import dev.bloomery.internal.format.PayloadWriter;
 import dev.bloomery.internal.math.Branchless;
-import dev.bloomery.internal.math.Mix;
 import java.io.IOException;
 
 /**
@@ -47,8 +46,8 @@ class CounterTable implements Table {
     long probe = hash;
     long least = Long.MAX_VALUE;
     // The count comes first, so that a one-block key never branches on what it read.
-    for (int left = geometry.rounds(); left > 0 && least > 0; left--) {
-      probe = Mix.next(probe);
+    for (int round = 0; round < geometry.rounds() && least > 0; round++) {
+      probe = geometry.probe(probe, round);
       long first = geometry.first(base, probe);
       for (int lane = 0; lane < geometry.lanes(); lane++) {
         least = lesser(least, counters.get(geometry.bit(first, probe, lane)));

@@ -6,8 +6,6 @@ import dev.bloomery.FilterStats;
 import dev.bloomery.internal.bloom.Geometry;
 import dev.bloomery.internal.format.PayloadWriter;
 import dev.bloomery.internal.math.Branchless;
-import dev.bloomery.internal.math.Mix;
-import dev.bloomery.internal.math.Probing;
 import dev.bloomery.internal.storage.HeapWords;
 import dev.bloomery.internal.storage.Words;
 import java.io.IOException;
@@ -50,7 +48,7 @@ final class CountingTable implements Table {
     long[] array = words.array();
     page = array == null ? new long[0] : array;
     direct = blocked && array != null;
-    groupsPerProbe = blocked ? BLOCK_WORDS : 1;
+    groupsPerProbe = geometry.words();
     groups = new long[geometry.rounds() * groupsPerProbe];
     masks = new long[groups.length];
   }
@@ -68,11 +66,11 @@ final class CountingTable implements Table {
   @Override
   public boolean contains(long hash) {
     long base = geometry.base(hash);
-    long probe = Mix.next(hash);
+    long probe = geometry.probe(hash, 0);
     long missing = missing(geometry.first(base, probe), probe);
     // The count comes first, so that a one-block lookup never branches on what it read.
     for (int round = 1; round < geometry.rounds() && missing == 0; round++) {
-      probe = Mix.next(probe);
+      probe = geometry.probe(probe, round);
       missing = missing(geometry.first(base, probe), probe);
     }
     return Branchless.isZero(missing);
@@ -82,10 +80,10 @@ final class CountingTable implements Table {
   public boolean add(long hash) {
     long missing = 0;
     if (blocked && geometry.rounds() == 1) {
-      long probe = Mix.next(hash);
+      long probe = geometry.probe(hash, 0);
       long group = geometry.first(geometry.base(hash), probe) >>> 6;
       for (int i = 0; i < BLOCK_WORDS; i++) {
-        missing |= step(group + i, Probing.mask(probe, i), 0);
+        missing |= step(group + i, geometry.mask(0, probe, i), 0);
       }
     } else {
       gather(hash);
@@ -191,30 +189,27 @@ final class CountingTable implements Table {
     }
     long missing = 0;
     for (int i = 0; i < groupsPerProbe; i++) {
-      missing |= mask(first, probe, i) & ~usedIn((first >>> 6) + i);
+      missing |= geometry.mask(first, probe, i) & ~usedIn((first >>> 6) + i);
     }
     return missing;
   }
 
   private long missingInPage(int block, long probe, int group) {
     int at = block + group * WIDTH;
-    return Probing.mask(probe, group) & ~(page[at + 3] | page[at] | page[at + 1] | page[at + 2]);
-  }
-
-  private long mask(long first, long probe, int group) {
-    return blocked ? Probing.mask(probe, group) : 1L << first;
+    return geometry.mask(0, probe, group)
+        & ~(page[at + 3] | page[at] | page[at + 1] | page[at + 2]);
   }
 
   /** Notes a key's groups and masks. A counter that it probes twice is in only the first mask. */
   private void gather(long hash) {
     long base = geometry.base(hash);
     long probe = hash;
-    for (int done = 0; done < groups.length; done += groupsPerProbe) {
-      probe = Mix.next(probe);
+    for (int round = 0, done = 0; done < groups.length; round++, done += groupsPerProbe) {
+      probe = geometry.probe(probe, round);
       long first = geometry.first(base, probe);
       for (int i = 0; i < groupsPerProbe; i++) {
         groups[done + i] = (first >>> 6) + i;
-        masks[done + i] = mask(first, probe, i);
+        masks[done + i] = geometry.mask(first, probe, i);
       }
       for (int earlier = 0; earlier < done; earlier += groupsPerProbe) {
         for (int i = 0; i < groupsPerProbe && groups[earlier] == groups[done]; i++) {

@@ -79,7 +79,7 @@ public final class FilterPlan {
   /** The default variant has the textbook's layout too when it is tiny. */
   private static boolean isDefault(BloomPlan plan) {
     try {
-      return plan.layout() == BloomPlan.Layout.BLOCKED
+      return plan.layout() != BloomPlan.Layout.CLASSIC
           || plan.equals(BloomPlan.of(plan.capacity(), plan.rate()));
     } catch (IllegalArgumentException notPlannable) {
       return false;

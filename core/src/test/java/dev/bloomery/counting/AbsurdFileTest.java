@@ -25,7 +25,7 @@ class AbsurdFileTest {
       textBlock =
           """
           COUNTING      | 1 1 64                | 0 0 0 0                 | shape length
-          COUNTING      | 2 1 64 1              | 0 0 0 0                 | no layout 2
+          COUNTING      | 3 1 64 1              | 0 0 0 0                 | no layout 3
           COUNTING      | 0 1 64 8              | 0 0 0 0                 | segment bits
           COUNTING      | 1 1 8796093022208 1   | 0 0 0 0                 | more data
           COUNTING      | 1 1 64 1              | 0 0 0 0 0               | more bytes

@@ -41,7 +41,8 @@ public class UrlLookups {
     queries = Arrays.stream(Workload.halfPresent(KEYS, 1 << 20)).mapToObj(Workload::url).toList();
     lookUpChunk =
         switch (contender) {
-          case "BATCH" -> {
+          case "NATIVE", "BATCH" -> {
+            System.setProperty("bloomery.native", Boolean.toString(contender.equals("NATIVE")));
             Filter<String> filter = ours();
             yield chunk -> filter.mightContainEach(chunk, answers);
           }

@@ -8,9 +8,11 @@ import static dev.bloomery.benchmarks.subjects.Contender.FLOOR;
 import static dev.bloomery.benchmarks.subjects.Contender.GUAVA;
 import static dev.bloomery.benchmarks.subjects.Contender.GUAVA_FORMAT;
 import static dev.bloomery.benchmarks.subjects.Contender.MAPPED;
+import static dev.bloomery.benchmarks.subjects.Contender.NATIVE;
 import static dev.bloomery.benchmarks.subjects.Contender.PARQUET;
 import static dev.bloomery.benchmarks.subjects.Contender.SCALAR;
 import static dev.bloomery.benchmarks.subjects.Contender.SINGLE;
+import static dev.bloomery.benchmarks.subjects.Contender.SINGLE_SCALAR;
 import static dev.bloomery.benchmarks.subjects.Contender.SPARK;
 
 import dev.bloomery.benchmarks.jmh.UrlLookups;
@@ -19,7 +21,6 @@ import dev.bloomery.benchmarks.timers.SharedAddTimer;
 import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
@@ -43,34 +44,40 @@ final class BloomSections {
     Boost boost = new Boost();
     Table speeds = new Table("Speed of", "1e5 keys", "1e8 keys");
     // Ratios come first, so that the figures in each are measured close together.
-    compare(
-        speeds,
-        "Batch lookup, against Boost",
-        keys -> lookup(jvm, BATCH, keys).lead(boost.figure("batch-lookup", keys)));
-    compare(
-        speeds,
-        "Batch add, against Boost",
-        keys -> add(jvm, BATCH, keys).lead(boost.figure("batch-add", keys)));
-    for (Contender peer : List.of(FASTFILTER, GUAVA)) {
-      String against = ", against " + (peer == GUAVA ? "Guava" : "FastFilter");
+    for (Contender ours : List.of(NATIVE, BATCH, SCALAR)) {
       compare(
           speeds,
-          "Single lookup" + against,
-          keys -> lookup(jvm, SINGLE, keys).lead(lookup(jvm, peer, keys)));
+          ours.label() + ": lookup against Boost",
+          keys -> lookup(jvm, ours, keys).lead(boost.figure("batch-lookup", keys)));
       compare(
           speeds,
-          "Batch lookup" + against,
-          keys -> lookup(jvm, BATCH, keys).lead(lookup(jvm, peer, keys)));
+          ours.label() + ": add against Boost",
+          keys -> add(jvm, ours, keys).lead(boost.figure("batch-add", keys)));
+    }
+    for (Contender ours : List.of(SINGLE, SINGLE_SCALAR)) {
       compare(
           speeds,
-          "Single add" + against,
-          keys -> add(jvm, SINGLE, keys).lead(add(jvm, peer, keys)));
+          ours.label() + ": lookup against FastFilter",
+          keys -> lookup(jvm, ours, keys).lead(lookup(jvm, FASTFILTER, keys)));
       compare(
-          speeds, "Batch add" + against, keys -> add(jvm, BATCH, keys).lead(add(jvm, peer, keys)));
+          speeds,
+          ours.label() + ": add against FastFilter",
+          keys -> add(jvm, ours, keys).lead(add(jvm, FASTFILTER, keys)));
     }
 
     List<Contender> java =
-        List.of(BATCH, SCALAR, SINGLE, GUAVA, SPARK, DATASKETCHES, COMMONS, PARQUET, FASTFILTER);
+        List.of(
+            NATIVE,
+            BATCH,
+            SCALAR,
+            SINGLE,
+            SINGLE_SCALAR,
+            GUAVA,
+            SPARK,
+            DATASKETCHES,
+            COMMONS,
+            PARQUET,
+            FASTFILTER);
     Table table =
         new Table(
             "ns per key",
@@ -111,7 +118,7 @@ final class BloomSections {
         contender -> jvm.time(UrlLookups.class, Map.of("contender", contender));
     Function<Contender, Timing> strict = contender -> jvm.lookup(contender, MEDIUM, 1e-9);
     Table table = new Table("ns per lookup", "1e6 URL strings at 1%", "1e7 longs at 1e-9");
-    for (Contender contender : List.of(BATCH, SINGLE, GUAVA, SPARK, DATASKETCHES)) {
+    for (Contender contender : List.of(NATIVE, BATCH, SINGLE, GUAVA, SPARK, DATASKETCHES)) {
       table.row(contender.label(), urls.apply(contender), strict.apply(contender));
     }
     Ratios ratios = new Ratios();
@@ -129,7 +136,6 @@ final class BloomSections {
     }
     Map<String, Jvm> jvms = new LinkedHashMap<>();
     jvms.put("JDK 25", new Jvm(newer, 1));
-    jvms.put("JDK 17, `-XX:UseAVX=2`", new Jvm(HOME, 1, "-XX:UseAVX=2"));
     jvms.put("JDK 17, `-XX:MaxVectorSize=16`", new Jvm(HOME, 1, "-XX:MaxVectorSize=16"));
     Table table =
         new Table(
@@ -171,8 +177,8 @@ final class BloomSections {
             "Two against one",
             "64",
             "64 against two");
-    for (Contender contender : List.of(BATCH, SINGLE)) {
-      String way = contender == BATCH ? "Batch" : "Single";
+    for (Contender contender : List.of(NATIVE, BATCH, SINGLE)) {
+      String way = contender.label() + ":";
       for (long keys : SIZES) {
         Timing alone = lookup(one, contender, keys);
         Timing pair = lookup(two, contender, keys);
@@ -185,8 +191,7 @@ final class BloomSections {
             "");
       }
       List<String> timer =
-          List.of(
-              SharedAddTimer.class.getName(), way.toLowerCase(Locale.ROOT), Long.toString(LARGE));
+          List.of(SharedAddTimer.class.getName(), contender.name(), Long.toString(LARGE));
       Map<String, Timing> adds = KindsSection.run(timer);
       Timing alone = Objects.requireNonNull(adds.get("1"));
       Timing pair = Objects.requireNonNull(adds.get("2"));

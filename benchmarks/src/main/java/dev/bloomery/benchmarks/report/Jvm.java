@@ -31,7 +31,12 @@ final class Jvm {
   private final Path java;
   private final int threads;
   private final List<String> options =
-      new ArrayList<>(List.of("-Xmx4g", "-Xmn64m", "--add-modules=jdk.incubator.vector"));
+      new ArrayList<>(
+          List.of(
+              "-Xmx4g",
+              "-Xmn64m",
+              "--add-modules=jdk.incubator.vector",
+              "-Dbloomery.native=false"));
   private final Map<Trial, Outcome> outcomes = new HashMap<>();
 
   Jvm(String home, int threads, String... extraOptions) {

@@ -66,6 +66,7 @@ final class KindsSection {
                 "-Xmx6g",
                 "-Xmn64m",
                 "--add-modules=jdk.incubator.vector",
+                "-Dbloomery.native=false",
                 "-cp",
                 System.getProperty("java.class.path")));
     command.addAll(program);

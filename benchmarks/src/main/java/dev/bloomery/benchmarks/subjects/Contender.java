@@ -8,9 +8,11 @@ import dev.bloomery.cuckoo.CuckooFilter;
 
 /** Every filter that is timed, and the way it is driven. */
 public enum Contender {
-  BATCH("Bloomery, batch, vector"),
-  SCALAR("Bloomery, batch, scalar"),
-  SINGLE("Bloomery, one at a time"),
+  NATIVE("Bloomery, batch, native module"),
+  BATCH("Bloomery, batch, vector module"),
+  SCALAR("Bloomery, batch, no flag"),
+  SINGLE("Bloomery, single, vector module"),
+  SINGLE_SCALAR("Bloomery, single, no flag"),
   MAPPED("Bloomery, batch, mapped"),
   GUAVA_FORMAT("Bloomery, Guava's format"),
   COUNTING("Bloomery counting"),
@@ -44,6 +46,8 @@ public enum Contender {
 
   public Subject create(long capacity, double rate) {
     return switch (this) {
+      case NATIVE -> Ours.batches(Ours.inC(capacity, rate));
+      case SINGLE_SCALAR -> Ours.singles(Ours.scalar(capacity, rate));
       case BATCH -> Ours.batches(BloomFilter.ofLongs(capacity, rate));
       case SCALAR -> Ours.batches(Ours.scalar(capacity, rate));
 

@@ -10,6 +10,7 @@ import dev.bloomery.bloom.LongBloomFilter;
 import dev.bloomery.bloom.MappedBloomFilter;
 import dev.bloomery.compat.ForeignBloomFilter;
 import dev.bloomery.fuse.FuseFilter;
+import dev.bloomery.internal.bloom.NativeKernel;
 import dev.bloomery.ribbon.RibbonFilter;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -83,6 +84,15 @@ public final class Ours {
   /** Must come before the JVM's first filter, which is when the kernel is chosen. */
   static LongBloomFilter scalar(long capacity, double rate) {
     System.setProperty("bloomery.vector", "false");
+    return BloomFilter.ofLongs(capacity, rate);
+  }
+
+  /** Must come before the JVM's first filter too. Benchmarks start with the module turned off. */
+  public static LongBloomFilter inC(long capacity, double rate) {
+    System.setProperty("bloomery.native", "true");
+    if (NativeKernel.find() == null) {
+      throw new IllegalStateException("bloomery-native did not load; is there a C compiler?");
+    }
     return BloomFilter.ofLongs(capacity, rate);
   }
 

@@ -1,5 +1,6 @@
 package dev.bloomery.benchmarks.timers;
 
+import dev.bloomery.benchmarks.subjects.Ours;
 import dev.bloomery.bloom.BloomFilter;
 import dev.bloomery.bloom.LongBloomFilter;
 import java.util.ArrayList;
@@ -9,7 +10,7 @@ import java.util.function.Consumer;
 /**
  * Times 1, 2 and 64 threads that add different keys to one empty filter, by the wall clock: JMH
  * sums each thread's own rate, which flatters threads that take turns on a core. Usage:
- * batch|single KEYS.
+ * NATIVE|BATCH|SINGLE KEYS.
  */
 public final class SharedAddTimer {
   private static final int[] THREADS = {1, 2, 64};
@@ -18,8 +19,12 @@ public final class SharedAddTimer {
   private SharedAddTimer() {}
 
   public static void main(String[] arguments) throws InterruptedException {
-    boolean batches = arguments[0].equals("batch");
-    LongBloomFilter filter = BloomFilter.ofLongs(Long.parseLong(arguments[1]), 0.01);
+    boolean batches = !arguments[0].equals("SINGLE");
+    long capacity = Long.parseLong(arguments[1]);
+    LongBloomFilter filter =
+        arguments[0].equals("NATIVE")
+            ? Ours.inC(capacity, 0.01)
+            : BloomFilter.ofLongs(capacity, 0.01);
     Consumer<long[]> singly =
         keys -> {
           for (long key : keys) {

@@ -15,12 +15,12 @@ final class ArrayBlocks implements Blocks {
 
   @Override
   public boolean test(long block, long probe) {
-    return Simd.SINGLE.test(words, indexOf(block), probe);
+    return Simd.KERNEL.test(words, indexOf(block), probe);
   }
 
   @Override
   public boolean set(long block, long probe) {
-    return Simd.SINGLE.set(words, indexOf(block), probe);
+    return Simd.KERNEL.set(words, indexOf(block), probe);
   }
 
   @Override
@@ -34,22 +34,18 @@ final class ArrayBlocks implements Blocks {
 
   @Override
   public void testEach(long[] blocks, long[] probes, int count, boolean[] answers, int at) {
-    kernel.loop(
-        () -> {
-          for (int i = 0; i < count; i++) {
-            answers[at + i] = kernel.test(words, indexOf(blocks[i]), probes[i]);
-          }
-        });
+
+    for (int i = 0; i < count; i++) {
+      answers[at + i] = kernel.test(words, indexOf(blocks[i]), probes[i]);
+    }
   }
 
   @Override
   public void setEach(long[] blocks, long[] probes, int count, boolean[] answers, int at) {
-    kernel.loop(
-        () -> {
-          for (int i = 0; i < count; i++) {
-            answers[at + i] = kernel.set(words, indexOf(blocks[i]), probes[i]);
-          }
-        });
+
+    for (int i = 0; i < count; i++) {
+      answers[at + i] = kernel.set(words, indexOf(blocks[i]), probes[i]);
+    }
   }
 
   static int indexOf(long block) {

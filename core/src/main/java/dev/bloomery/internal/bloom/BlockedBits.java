@@ -1,119 +1,128 @@
 package dev.bloomery.internal.bloom;
 
 import dev.bloomery.internal.math.Mix;
-import dev.bloomery.internal.math.Probing;
 import dev.bloomery.internal.storage.Words;
 import java.lang.invoke.VarHandle;
 
-/**
- * The blocked layout. The arithmetic passes of a batch are simple enough for the JIT to vectorize.
- */
-final class BlockedBits extends BloomBits {
-  private final Geometry.Blocked geometry;
+/** The default layout, on kernels that take a whole block at a time. */
+sealed class BlockedBits extends BloomBits permits NativeBits {
+  final Geometry.Salted salted;
+  private final long blockCount;
   private final Blocks blocks;
 
   BlockedBits(Shape shape, Words words, Blocks blocks) {
-    super(shape, words, shape.probes() / Probing.LANES);
-    this.geometry = Geometry.Blocked.of(shape);
+    super(shape, words);
+    this.salted = Geometry.Salted.of(shape);
+    this.blockCount = salted.blocks();
     this.blocks = blocks;
   }
 
   @Override
-  public boolean contains(long hash) {
+  public final boolean contains(long hash) {
     // Without the fence, the JIT may hoist the reads out of a loop that waits for a key.
     VarHandle.acquireFence();
-    long base = geometry.baseBlock(hash);
-    long probe = Mix.next(hash);
-    boolean present = blocks.test(geometry.block(base, probe), probe);
+    boolean present = blocks.test(Mix.reduce(hash, blockCount), hash);
     // The count comes first, so that a one-block lookup never branches on what it read.
-    for (int round = 1; round < rounds && present; round++) {
+    return rounds == 1 ? present : present && containsRest(hash);
+  }
+
+  private boolean containsRest(long hash) {
+    long base = salted.baseBlock(hash);
+    long probe = hash;
+    boolean present = true;
+    // Few absent keys get this far, and without a branch the cache misses overlap.
+    for (int round = 1; round < rounds; round++) {
       probe = Mix.next(probe);
-      present = blocks.test(geometry.block(base, probe), probe);
+      present &= blocks.test(salted.block(base, probe), probe);
     }
     return present;
   }
 
   @Override
-  boolean set(long hash) {
-    long base = geometry.baseBlock(hash);
-    long probe = Mix.next(hash);
-    boolean changed = blocks.set(geometry.block(base, probe), probe);
+  final boolean set(long hash) {
+    boolean changed = blocks.set(Mix.reduce(hash, blockCount), hash);
+    long probe = hash;
     for (int round = 1; round < rounds; round++) {
       probe = Mix.next(probe);
-      changed |= blocks.set(geometry.block(base, probe), probe);
+      changed |= blocks.set(salted.block(salted.baseBlock(hash), probe), probe);
     }
     return changed;
   }
 
   @Override
-  void findBases(Run run) {
-    long[] hashes = run.hashes;
-    long[] bases = run.bases;
-    for (int i = 0, count = run.count; i < count; i++) {
-      bases[i] = geometry.baseBlock(hashes[i]);
+  final void testRound(Run run, int count, int round, boolean[] answers, int at) {
+    if (round == 0) {
+      findFirstBlocks(run);
+    } else {
+      findNextBlocks(run, count, round);
     }
-  }
-
-  @Override
-  void testNext(Run run, int count, boolean[] answers, int at) {
-    advance(run, count);
+    fetch(run, count);
     blocks.testEach(run.blocks, run.hashes, count, answers, at);
   }
 
   @Override
   void setEach(Run run, boolean[] answers, int at) {
     if (rounds == 1) {
-      findBases(run);
-      advance(run, run.count);
-      setLocked(run.blocks, run.hashes, run.count, answers, at);
+      findFirstBlocks(run);
+      fetchAndSet(run, run.hashes, run.count, answers, at);
       return;
     }
     for (int from = 0, step = run.blocks.length / rounds; from < run.count; from += step) {
       int to = Math.min(run.count, from + step);
-      setLocked(run.blocks, run.bases, listProbes(run, from, to), run.outcomes, 0);
+      fetchAndSet(run, run.bases, listProbes(run, from, to), run.outcomes, 0);
       run.answerIfAny(rounds, answers, at + from, at + to);
     }
   }
 
-  /** Lists and fetches the blocks of some keys, with the probes in place of the bases. */
+  private void findFirstBlocks(Run run) {
+    long[] hashes = run.hashes;
+    long[] found = run.blocks;
+    for (int i = 0, count = run.count; i < count; i++) {
+      found[i] = Mix.reduce(hashes[i], blockCount);
+    }
+  }
+
+  /** Moves each key on to its next probe. Only keys that get to round 1 need their segment. */
+  private void findNextBlocks(Run run, int count, int round) {
+    long[] probes = run.hashes;
+    long[] bases = run.bases;
+    for (int i = 0; i < count; i++) {
+      if (round == 1) {
+        bases[i] = salted.baseBlock(probes[i]);
+      }
+      probes[i] = Mix.next(probes[i]);
+      run.blocks[i] = salted.block(bases[i], probes[i]);
+    }
+  }
+
+  /** Lists all the blocks of some keys, with the probes in place of the bases. */
   private int listProbes(Run run, int from, int to) {
     int count = 0;
     for (int key = from; key < to; key++) {
       long probe = run.hashes[key];
-      long base = geometry.baseBlock(probe);
+      long base = salted.baseBlock(probe);
       for (int round = 0; round < rounds; round++, count++) {
-        probe = Mix.next(probe);
         run.bases[count] = probe;
-        run.blocks[count] = geometry.block(base, probe);
+        run.blocks[count] = salted.block(base, probe);
+        probe = Mix.next(probe);
       }
-    }
-    if (large) {
-      Run.keep(blocks.fetch(run.blocks, count));
     }
     return count;
   }
 
-  private void setLocked(long[] found, long[] probes, int count, boolean[] answers, int at) {
+  private void fetchAndSet(Run run, long[] probes, int count, boolean[] answers, int at) {
+    fetch(run, count);
     locks.lockAll();
     try {
-      blocks.setEach(found, probes, count, answers, at);
+      blocks.setEach(run.blocks, probes, count, answers, at);
     } finally {
       locks.unlockAll();
     }
   }
 
-  /** Moves each key on to its next probe, and fetches that probe's block. */
-  private void advance(Run run, int count) {
-    long[] probes = run.hashes;
-    long[] bases = run.bases;
-    long[] found = run.blocks;
-    for (int i = 0; i < count; i++) {
-      long probe = Mix.next(probes[i]);
-      probes[i] = probe;
-      found[i] = geometry.block(bases[i], probe);
-    }
+  private void fetch(Run run, int count) {
     if (large) {
-      Run.keep(blocks.fetch(found, count));
+      Run.keep(blocks.fetch(run.blocks, count));
     }
   }
 }

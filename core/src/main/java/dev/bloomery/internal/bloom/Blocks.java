@@ -3,7 +3,7 @@ package dev.bloomery.internal.bloom;
 import dev.bloomery.internal.storage.HeapWords;
 import dev.bloomery.internal.storage.Words;
 
-/** The blocks of a filter in one home. Single calls are scalar: {@link Shallow} says why. */
+/** The blocks of a filter in one home. */
 interface Blocks {
   static Blocks of(Words words, Kernel kernel) {
     long[] array = words.array();

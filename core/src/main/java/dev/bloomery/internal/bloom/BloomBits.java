@@ -2,9 +2,9 @@ package dev.bloomery.internal.bloom;
 
 import dev.bloomery.FilterStats;
 import dev.bloomery.Keys;
+import dev.bloomery.internal.bloom.Shape.Layout;
 import dev.bloomery.internal.format.Payload;
 import dev.bloomery.internal.format.PayloadWriter;
-import dev.bloomery.internal.math.Probing;
 import dev.bloomery.internal.storage.HeapWords;
 import dev.bloomery.internal.storage.WordCursor;
 import dev.bloomery.internal.storage.WordSource;
@@ -20,23 +20,24 @@ import org.jspecify.annotations.Nullable;
  * A Bloom filter of hashes that stands on words.
  *
  * <p>An add holds its segment's lock across all its probes: with a lock or an atomic update per
- * word, two racers could each set one bit and both call the key new. A lookup takes no lock, since
- * adds only turn bits on.
+ * word, two racers could each set one bit and both call the key new. A thread that writes alone has
+ * a {@link Bias} in place of the lock. A lookup takes no lock, since adds only turn bits on.
  *
  * <p>A large filter's cost is its cache misses, so a batch works in passes over a {@link Run} of
  * keys: find every key's place, fetch them all in a loop tight enough for the misses to overlap,
  * then test or set them.
  */
-public abstract sealed class BloomBits implements BloomStore permits BlockedBits, ClassicBits {
+public abstract sealed class BloomBits implements BloomStore permits BlockedBits, PlainBits {
   /** The words that a bulk operation changes before it lets adders in. */
   private static final int BULK_WORDS = 4096;
 
   /** Up to 1 MiB, a filter stays in the second-level cache and fetching ahead only costs time. */
-  static final long CACHED_WORDS = 1 << 17;
+  private static final long CACHED_WORDS = 1 << 17;
 
   /** Below this many keys, taking every lock costs more than taking one for each key. */
   private static final int FEWEST_BATCHED_ADDS = 16;
 
+  final Geometry geometry;
   final Words words;
   final SegmentLocks locks;
   final boolean large;
@@ -45,15 +46,14 @@ public abstract sealed class BloomBits implements BloomStore permits BlockedBits
   final int rounds;
 
   private final Shape shape;
-  private final long segments;
 
-  BloomBits(Shape shape, Words words, int rounds) {
+  BloomBits(Shape shape, Words words) {
     this.shape = shape;
-    this.segments = shape.segments();
+    this.geometry = Geometry.of(shape);
     this.words = words;
     this.locks = new SegmentLocks(shape);
     this.large = words.size() > CACHED_WORDS;
-    this.rounds = rounds;
+    this.rounds = geometry.rounds();
   }
 
   /** Makes an empty filter on the heap. */
@@ -67,19 +67,20 @@ public abstract sealed class BloomBits implements BloomStore permits BlockedBits
   }
 
   private static BloomBits over(Shape shape, Words words) {
-    return shape.blocked()
-        ? new BlockedBits(shape, words, Blocks.of(words, Simd.KERNEL))
-        : new ClassicBits(shape, words);
+    if (shape.layout() != Layout.SALTED) {
+      return new PlainBits(shape, words);
+    }
+    long[] array = words.array();
+    return array != null && NativeBits.KERNEL != null
+        ? new NativeBits(shape, words, array, NativeBits.KERNEL)
+        : new BlockedBits(shape, words, Blocks.of(words, Simd.KERNEL));
   }
 
   /** Sets a key's bits under its segment's lock, and returns whether any was clear. */
   abstract boolean set(long hash);
 
-  /** Notes where each key's segment starts. */
-  abstract void findBases(Run run);
-
-  /** Moves a run's first keys on to their next probes, and tests those. */
-  abstract void testNext(Run run, int count, boolean[] answers, int at);
+  /** Moves a run's first keys on to their probes of a round, and tests those. */
+  abstract void testRound(Run run, int count, int round, boolean[] answers, int at);
 
   /** Adds a run's keys in order, taking every lock for as short a time as it can. */
   abstract void setEach(Run run, boolean[] answers, int at);
@@ -91,7 +92,19 @@ public abstract sealed class BloomBits implements BloomStore permits BlockedBits
 
   @Override
   public final boolean add(long hash) {
-    long segment = Probing.segment(hash, segments);
+    Bias bias = locks.bias;
+    if (!bias.enter()) {
+      return addLocked(hash);
+    }
+    try {
+      return set(hash);
+    } finally {
+      bias.exit();
+    }
+  }
+
+  final boolean addLocked(long hash) {
+    long segment = geometry.segment(hash);
 
     locks.lock(segment);
     try {
@@ -103,25 +116,22 @@ public abstract sealed class BloomBits implements BloomStore permits BlockedBits
 
   @Override
   public final void containsEach(long[] hashes, int from, int to, boolean[] answers) {
-    Run run = new Run(to - from);
-    for (int at = from; at < to; at += run.count) {
-      containsEach(run.load(hashes, at, to), answers, at);
-    }
+    containsEach(null, hashes, from, to, answers);
   }
 
-  /** Looks up a range of longs, which {@code keys} hashes. */
-  public final void containsEach(Keys<?> keys, long[] longs, int from, int to, boolean[] answers) {
+  /** Looks up a range of longs, which {@code keys} hashes, or of hashes if that is null. */
+  public void containsEach(
+      @Nullable Keys<?> keys, long[] values, int from, int to, boolean[] answers) {
     Run run = new Run(to - from);
     for (int at = from; at < to; at += run.count) {
-      containsEach(run.load(keys, longs, at, to), answers, at);
+      containsEach(run.load(keys, values, at, to), answers, at);
     }
   }
 
   /** Looks up the run's hashes, and leaves the run used up. */
-  final void containsEach(Run run, boolean[] answers, int at) {
+  void containsEach(Run run, boolean[] answers, int at) {
     VarHandle.acquireFence();
-    findBases(run);
-    testNext(run, run.count, answers, at);
+    testRound(run, run.count, 0, answers, at);
     if (rounds > 1) {
       confirm(run, answers, at);
     }
@@ -134,7 +144,7 @@ public abstract sealed class BloomBits implements BloomStore permits BlockedBits
     Arrays.setAll(run.places, place -> place);
     for (int round = 1; round < rounds && alive > 0; round++) {
       alive = run.keepPassed(alive);
-      testNext(run, alive, run.outcomes, 0);
+      testRound(run, alive, round, run.outcomes, 0);
     }
     Arrays.fill(answers, at, at + run.count, false);
     for (int i = 0; i < alive; i++) {
@@ -144,21 +154,19 @@ public abstract sealed class BloomBits implements BloomStore permits BlockedBits
 
   @Override
   public final void addEach(long[] hashes, int from, int to, boolean[] answers) {
-    Run run = new Run(to - from);
-    for (int at = from; at < to; at += run.count) {
-      addEach(run.load(hashes, at, to), answers, at);
-    }
+    addEach(null, hashes, from, to, answers);
   }
 
   /**
-   * Adds a range of longs, which {@code keys} hashes, and answers if there is an array for that.
+   * Adds a range of longs, which {@code keys} hashes, or of hashes if that is null. It answers if
+   * there is an array for that.
    */
-  public final void addEach(
-      Keys<?> keys, long[] longs, int from, int to, boolean @Nullable [] answers) {
+  public void addEach(
+      @Nullable Keys<?> keys, long[] values, int from, int to, boolean @Nullable [] answers) {
     Run run = new Run(to - from);
     boolean[] target = answers == null ? new boolean[run.hashes.length] : answers;
     for (int at = from; at < to; at += run.count) {
-      addEach(run.load(keys, longs, at, to), target, answers == null ? 0 : at);
+      addEach(run.load(keys, values, at, to), target, answers == null ? 0 : at);
     }
   }
 

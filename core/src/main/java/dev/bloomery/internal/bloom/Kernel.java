@@ -9,16 +9,4 @@ interface Kernel {
 
   /** Sets the eight bits, and returns whether any was clear. */
   boolean set(long[] words, int at, long probe);
-
-  /**
-   * Returns whether this is so much cheaper than a key's hash that the two are best interleaved.
-   */
-  default boolean prefersOnePass() {
-    return false;
-  }
-
-  /** Runs a loop that calls this kernel. Only {@link Simd#SINGLE} may be called outside one. */
-  default void loop(Runnable loop) {
-    loop.run();
-  }
 }

@@ -19,12 +19,12 @@ final class PagedBlocks implements Blocks {
 
   @Override
   public boolean test(long block, long probe) {
-    return Simd.SINGLE.test(pageOf(block), indexOf(block), probe);
+    return Simd.KERNEL.test(pageOf(block), indexOf(block), probe);
   }
 
   @Override
   public boolean set(long block, long probe) {
-    return Simd.SINGLE.set(pageOf(block), indexOf(block), probe);
+    return Simd.KERNEL.set(pageOf(block), indexOf(block), probe);
   }
 
   @Override
@@ -38,22 +38,18 @@ final class PagedBlocks implements Blocks {
 
   @Override
   public void testEach(long[] blocks, long[] probes, int count, boolean[] answers, int at) {
-    kernel.loop(
-        () -> {
-          for (int i = 0; i < count; i++) {
-            answers[at + i] = kernel.test(pageOf(blocks[i]), indexOf(blocks[i]), probes[i]);
-          }
-        });
+
+    for (int i = 0; i < count; i++) {
+      answers[at + i] = kernel.test(pageOf(blocks[i]), indexOf(blocks[i]), probes[i]);
+    }
   }
 
   @Override
   public void setEach(long[] blocks, long[] probes, int count, boolean[] answers, int at) {
-    kernel.loop(
-        () -> {
-          for (int i = 0; i < count; i++) {
-            answers[at + i] = kernel.set(pageOf(blocks[i]), indexOf(blocks[i]), probes[i]);
-          }
-        });
+
+    for (int i = 0; i < count; i++) {
+      answers[at + i] = kernel.set(pageOf(blocks[i]), indexOf(blocks[i]), probes[i]);
+    }
   }
 
   private long[] pageOf(long block) {

@@ -4,6 +4,7 @@ import static dev.bloomery.internal.bloom.Shape.MAX_BITS;
 import static dev.bloomery.internal.math.Probing.BLOCK_BITS;
 import static dev.bloomery.internal.math.Probing.LANES;
 
+import dev.bloomery.internal.bloom.Shape.Layout;
 import dev.bloomery.internal.math.Limits;
 import dev.bloomery.internal.math.Rates;
 import java.util.function.LongPredicate;
@@ -118,6 +119,7 @@ public final class Planner {
   private static Shape atMost(boolean blocked, int probes, long bits) {
     int segments = (int) ((bits + SEGMENT_BITS - 1) / SEGMENT_BITS);
     int unit = blocked || segments > 1 ? BLOCK_BITS : Long.SIZE;
-    return new Shape(blocked, segments, bits / segments / unit * unit, probes);
+    Layout layout = blocked ? Layout.SALTED : Layout.CLASSIC;
+    return new Shape(layout, segments, bits / segments / unit * unit, probes);
   }
 }

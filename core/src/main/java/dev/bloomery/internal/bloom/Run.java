@@ -2,6 +2,7 @@ package dev.bloomery.internal.bloom;
 
 import dev.bloomery.Keys;
 import dev.bloomery.internal.math.Mix;
+import org.jspecify.annotations.Nullable;
 
 /** Scratch space for the part of a batch that is being worked on. One batch reuses one run. */
 final class Run {
@@ -48,10 +49,12 @@ final class Run {
     return this;
   }
 
-  /** Like {@link #load(long[], int, int)}, for longs that are still to be hashed. */
-  Run load(Keys<?> keys, long[] longs, int from, int to) {
-    load(longs, from, to);
-    keys.hashLongs(hashes, count);
+  /** Like {@link #load(long[], int, int)}, and hashes the values as longs if there are keys. */
+  Run load(@Nullable Keys<?> keys, long[] values, int from, int to) {
+    load(values, from, to);
+    if (keys != null) {
+      keys.hashLongs(hashes, count);
+    }
     return this;
   }
 

@@ -11,12 +11,12 @@ import java.util.Arrays;
  * The numbers that fix where a Bloom filter keeps a key's bits, and the rates that follow from
  * them. It is a {@code BloomPlan} without the promise.
  *
- * @param blocked whether a probe is eight bits of one block, and not one bit anywhere
+ * @param layout how a key's bits are spread over its segment
  * @param segments the number of segments
  * @param segmentBits the size of each segment
  * @param probes the bits set for each key, the textbook's k
  */
-public record Shape(boolean blocked, int segments, long segmentBits, int probes) {
+public record Shape(Shape.Layout layout, int segments, long segmentBits, int probes) {
   /** The size of the largest filter: 1 TiB. */
   public static final long MAX_BITS = 1L << 43;
 
@@ -31,11 +31,22 @@ public record Shape(boolean blocked, int segments, long segmentBits, int probes)
 
   private static final long MAX_SEGMENTS = 2 * MAX_BITS / MAX_SEGMENT_BITS;
 
+  /** How a key's bits are spread over its segment. The ordinal is the code in stored filters. */
+  public enum Layout {
+    /** Blocks, as filters from before 2.0.0 have them: see {@link Geometry.Sliced}. */
+    SLICED,
+    /** The textbook's: see {@link Geometry.Classic}. */
+    CLASSIC,
+    /** Blocks, as new filters have them: see {@link Geometry.Salted}. */
+    SALTED
+  }
+
   /** Checks that the parts fit together. */
   public Shape {
     Limits.checkRange("segments", segments, 1, MAX_SEGMENTS);
     Limits.checkRange("bits", segmentBits, 1, MAX_BITS / segments);
     Limits.checkRange("probes", probes, 1, MAX_PROBES);
+    boolean blocked = layout != Layout.CLASSIC;
     if (blocked || segments > 1) {
       Limits.checkRange("segment bits", segmentBits, Probing.BLOCK_BITS, MAX_SEGMENT_BITS);
       checkMultiple("segment bits", segmentBits, Probing.BLOCK_BITS);
@@ -47,18 +58,24 @@ public record Shape(boolean blocked, int segments, long segmentBits, int probes)
 
   /** Reads the {@link #numbers} that start at index {@code at}, or refuses them. */
   public static Shape of(long[] numbers, int at) {
-    boolean blocked = Limits.checkCode("layout", numbers[at], 2) == 0;
+    Layout[] layouts = Layout.values();
+    Layout layout = layouts[Limits.checkCode("layout", numbers[at], layouts.length)];
     int segments = (int) Limits.checkRange("segments", numbers[at + 1], 1, MAX_SEGMENTS);
     int probes = (int) Limits.checkRange("probes", numbers[at + 3], 1, MAX_PROBES);
-    return new Shape(blocked, segments, numbers[at + 2], probes);
+    return new Shape(layout, segments, numbers[at + 2], probes);
   }
 
   /** Returns the shape as it is stored, followed by some more numbers. */
   public long[] numbers(long... more) {
-    long[] numbers = {blocked ? 0 : 1, segments, segmentBits, probes};
+    long[] numbers = {layout.ordinal(), segments, segmentBits, probes};
     numbers = Arrays.copyOf(numbers, LENGTH + more.length);
     System.arraycopy(more, 0, numbers, LENGTH, more.length);
     return numbers;
+  }
+
+  /** Returns whether a probe is eight bits of one block, and not one bit anywhere. */
+  public boolean blocked() {
+    return layout != Layout.CLASSIC;
   }
 
   /** Returns the size in bits, the textbook's m. */
@@ -97,12 +114,13 @@ public record Shape(boolean blocked, int segments, long segmentBits, int probes)
 
   @Override
   public String toString() {
-    return (blocked ? "BLOCKED " : "CLASSIC ")
+    return (blocked() ? "BLOCKED " : "CLASSIC ")
         + segments
         + "x"
         + segmentBits
         + " bits, k="
-        + probes;
+        + probes
+        + (layout == Layout.SLICED ? ", layout 0" : "");
   }
 
   /**
@@ -110,7 +128,7 @@ public record Shape(boolean blocked, int segments, long segmentBits, int probes)
    */
   double ceiling(long capacity) {
     // The formulas give the mean over all key sets, and a promise has to hold for the one at hand.
-    double slack = (blocked ? 2 : 1) * StrictMath.sqrt((double) capacity);
+    double slack = (blocked() ? 2 : 1) * StrictMath.sqrt((double) capacity);
     return structureRate(capacity + slack);
   }
 
@@ -122,9 +140,11 @@ public record Shape(boolean blocked, int segments, long segmentBits, int probes)
   }
 
   private double segmentRate(double keys) {
-    return blocked
-        ? Rates.blocked((double) segmentBits, probes, keys)
-        : Rates.classic((double) segmentBits, probes, keys);
+    return switch (layout) {
+      case SALTED -> Rates.salted((double) segmentBits, probes, keys);
+      case SLICED -> Rates.blocked((double) segmentBits, probes, keys);
+      case CLASSIC -> Rates.classic((double) segmentBits, probes, keys);
+    };
   }
 
   private static void checkMultiple(String name, long value, int unit) {

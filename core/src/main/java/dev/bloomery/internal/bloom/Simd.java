@@ -11,9 +11,6 @@ final class Simd {
   /** The fastest kernel here. As a constant, it costs the JIT no check of its class. */
   static final Kernel KERNEL = findKernel();
 
-  /** The kernel for one key, which is inlined into callers of any depth: see {@link Shallow}. */
-  static final Kernel SINGLE = Runtime.version().feature() >= 25 ? KERNEL : ScalarKernel.INSTANCE;
-
   private Simd() {}
 
   private static Kernel findKernel() {

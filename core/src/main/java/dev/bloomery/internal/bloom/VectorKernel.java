@@ -3,9 +3,13 @@ package dev.bloomery.internal.bloom;
 import static jdk.incubator.vector.VectorOperators.LSHL;
 import static jdk.incubator.vector.VectorOperators.LSHR;
 
+import dev.bloomery.internal.math.Probing;
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
+import java.util.stream.IntStream;
 import jdk.incubator.vector.IntVector;
 import jdk.incubator.vector.LongVector;
-import jdk.incubator.vector.VectorMask;
 import jdk.incubator.vector.VectorSpecies;
 
 /**
@@ -15,10 +19,13 @@ final class VectorKernel implements Kernel {
   private static final boolean WIDE = IntVector.SPECIES_PREFERRED.vectorBitSize() >= 256;
   private static final VectorSpecies<Long> WORDS =
       WIDE ? LongVector.SPECIES_256 : LongVector.SPECIES_128;
-  private static final LongVector FIELDS =
-      LongVector.fromArray(WORDS, new long[] {0, 10, 20, 30}, 0);
-  private static final IntVector ONES =
-      IntVector.broadcast(WIDE ? IntVector.SPECIES_256 : IntVector.SPECIES_128, 1);
+  private static final VectorSpecies<Integer> LANES =
+      WIDE ? IntVector.SPECIES_256 : IntVector.SPECIES_128;
+  private static final IntVector ONES = IntVector.broadcast(LANES, 1);
+  private static final IntVector SALTS = saltsFrom(0);
+  private static final IntVector UPPER_SALTS = saltsFrom(Probing.LANES - LANES.length());
+  private static final MethodHandle TEST = find("testBlock");
+  private static final MethodHandle SET = find("setBlock");
 
   /** Returns whether the processor has registers at least half as wide as a block. */
   static boolean fitsProcessor() {
@@ -27,51 +34,56 @@ final class VectorKernel implements Kernel {
 
   @Override
   public boolean test(long[] words, int at, long probe) {
-    VectorMask<Integer> clear = clear(LongVector.fromArray(WORDS, words, at), mask(probe));
-    if (!WIDE) {
-      clear = clear.or(clear(LongVector.fromArray(WORDS, words, at + 2), mask(probe >>> 20)));
-    }
-    return !clear.anyTrue();
+    return LateInlining.call(TEST, words, at, (int) probe);
   }
 
   @Override
   public boolean set(long[] words, int at, long probe) {
-    boolean changed = setPart(words, at, probe);
+    return LateInlining.call(SET, words, at, (int) probe);
+  }
+
+  static boolean testBlock(long[] words, int at, int probe) {
+    IntVector held = held(words, at, mask(probe, SALTS));
     if (!WIDE) {
-      changed |= setPart(words, at + 2, probe >>> 20);
+      return !held.eq(0).or(held(words, at + 2, mask(probe, UPPER_SALTS)).eq(0)).anyTrue();
+    }
+    return !held.eq(0).anyTrue();
+  }
+
+  static boolean setBlock(long[] words, int at, int probe) {
+    boolean changed = setPart(words, at, mask(probe, SALTS));
+    if (!WIDE) {
+      changed |= setPart(words, at + 2, mask(probe, UPPER_SALTS));
     }
     return changed;
   }
 
-  /**
-   * From 512 bits on there is a vector multiplication of longs, which a pass of its own can use.
-   */
-  @Override
-  public boolean prefersOnePass() {
-    return IntVector.SPECIES_PREFERRED.vectorBitSize() < 512;
+  private static boolean setPart(long[] words, int at, IntVector mask) {
+    IntVector before = LongVector.fromArray(WORDS, words, at).reinterpretAsInts();
+    before.or(mask).reinterpretAsLongs().intoArray(words, at);
+    return before.and(mask).eq(0).anyTrue();
   }
 
-  @Override
-  public void loop(Runnable loop) {
-    Shallow.run(loop);
+  /** Returns each lane's bit of the mask if the block has it, and otherwise 0. */
+  private static IntVector held(long[] words, int at, IntVector mask) {
+    return LongVector.fromArray(WORDS, words, at).reinterpretAsInts().and(mask);
   }
 
-  private static boolean setPart(long[] words, int at, long probe) {
-    LongVector before = LongVector.fromArray(WORDS, words, at);
-    LongVector mask = mask(probe);
-    before.or(mask).intoArray(words, at);
-    return clear(before, mask).anyTrue();
+  private static IntVector mask(int probe, IntVector salts) {
+    return ONES.lanewise(LSHL, salts.mul(probe).lanewise(LSHR, 27));
   }
 
-  /** Returns the lanes that lack their one bit. */
-  private static VectorMask<Integer> clear(LongVector block, LongVector mask) {
-    return block.and(mask).reinterpretAsInts().eq(0);
+  private static IntVector saltsFrom(int lane) {
+    int[] salts = IntStream.range(0, Probing.LANES).map(Probing::laneSalt).toArray();
+    return IntVector.fromArray(LANES, salts, lane);
   }
 
-  private static LongVector mask(long probe) {
-    // Each word's 10-bit field is split between its two lanes, which shift by their low 5 bits.
-    LongVector fields = LongVector.broadcast(WORDS, probe).lanewise(LSHR, FIELDS);
-    LongVector shifts = fields.and(31).or(fields.lanewise(LSHL, 27));
-    return ONES.lanewise(LSHL, shifts.reinterpretAsInts()).reinterpretAsLongs();
+  private static MethodHandle find(String name) {
+    MethodType type = MethodType.methodType(boolean.class, long[].class, int.class, int.class);
+    try {
+      return MethodHandles.lookup().findStatic(VectorKernel.class, name, type);
+    } catch (ReflectiveOperationException missing) {
+      throw new LinkageError("the kernel has no " + name, missing);
+    }
   }
 }

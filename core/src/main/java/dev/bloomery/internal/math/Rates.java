@@ -9,6 +9,9 @@ import java.util.function.LongPredicate;
 public final class Rates {
   private static final double LN2 = StrictMath.log(2);
 
+  /** A segment's keys spread more evenly than Poisson's law has it, by at least this much rate. */
+  private static final double POISSON_EXCESS = 5e-6;
+
   private Rates() {}
 
   /** Returns the textbook's least number of bits for some keys at a rate, with a real-valued k. */
@@ -29,8 +32,32 @@ public final class Rates {
 
   /** Returns the rate of a blocked filter, where each key sets {@code probes / 8} blocks. */
   public static double blocked(double bits, int probes, double keys) {
+    return allBlocks(blockRate(meanLoad(bits, probes, keys)), probes);
+  }
+
+  /**
+   * Like {@link #blocked}, where a block's eight bits come from only 32 bits of the hash. Each key
+   * in a block then has a stranger's very mask with the chance 2^-32. That shows only in nearly
+   * empty blocks: in others it is less than what {@link #blockRate} overstates.
+   */
+  public static double salted(double bits, int probes, double keys) {
+    double load = meanLoad(bits, probes, keys);
+    double ideal = blockRate(load);
+    double real = Math.max(ideal, ideal * (1 - POISSON_EXCESS) + load * 0x1p-32);
+    return allBlocks(real, probes);
+  }
+
+  private static double allBlocks(double blockRate, int probes) {
     int blocksPerKey = probes / Probing.LANES;
-    double meanLoad = keys * blocksPerKey * Probing.BLOCK_BITS / bits;
+    return Math.min(1, StrictMath.pow(blockRate, blocksPerKey));
+  }
+
+  private static double meanLoad(double bits, int probes, double keys) {
+    int blocksPerKey = probes / Probing.LANES;
+    return keys * blocksPerKey * Probing.BLOCK_BITS / bits;
+  }
+
+  private static double blockRate(double meanLoad) {
     if (meanLoad > 700) {
       return 1;
     }
@@ -44,7 +71,7 @@ public final class Rates {
       double twoLanes = (1 - clear) * (1 - clear);
       blockRate += chance * (twoLanes * twoLanes) * (twoLanes * twoLanes);
     }
-    return Math.min(1, StrictMath.pow(blockRate, blocksPerKey));
+    return blockRate;
   }
 
   /** Estimates how many distinct keys set so many of a filter's bits or counters. */

@@ -23,7 +23,8 @@ class BlocksTest {
     Outcome vector = run(rate, 30, words -> Blocks.of(words, new VectorKernel()));
     Outcome paged = run(rate, 12, words -> Blocks.of(words, new VectorKernel()));
     Outcome buffered = run(rate, 12, MappedBlocks::new);
-    for (Outcome other : List.of(vector, paged, buffered)) {
+    Outcome plain = run(rate, 30, words -> null);
+    for (Outcome other : List.of(vector, paged, buffered, plain)) {
       assertThat(other.words).isEqualTo(scalar.words);
       assertThat(other.added).isEqualTo(scalar.added);
       assertThat(other.found).isEqualTo(scalar.found);
@@ -36,13 +37,21 @@ class BlocksTest {
     Shape plan = Planner.fastest(1_000_000, rate);
     HeapWords words =
         HeapWords.of(plan.words(), pageShift, (padding, count) -> new long[padding + count]);
-    BloomBits bits = new BlockedBits(plan, words, kernel.apply(words));
+    Blocks blocks = kernel.apply(words);
+    BloomBits bits =
+        blocks == null ? new PlainBits(plan, words) : new BlockedBits(plan, words, blocks);
     long[] hashes = new Random(5).longs(400_000).toArray();
     boolean[] added = new boolean[hashes.length];
     bits.addEach(hashes, 0, 100_000, added);
     bits.addEach(hashes, 50_000, 200_001, added);
+    for (int i = 190_000; i < 210_000; i++) {
+      added[i] = bits.add(hashes[i]);
+    }
     boolean[] found = new boolean[hashes.length];
     bits.containsEach(hashes, 0, hashes.length, found);
+    for (int i = 0; i < hashes.length; i += 7) {
+      assertThat(bits.contains(hashes[i])).isEqualTo(found[i]);
+    }
     return new Outcome(words.copy().array(), added, found);
   }
 

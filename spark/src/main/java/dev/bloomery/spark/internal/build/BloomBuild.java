@@ -3,9 +3,9 @@ package dev.bloomery.spark.internal.build;
 import dev.bloomery.FilterStats;
 import dev.bloomery.Metadata;
 import dev.bloomery.bloom.BloomPlan;
+import dev.bloomery.internal.bloom.Geometry;
 import dev.bloomery.internal.bloom.Segments;
 import dev.bloomery.internal.bloom.Shape;
-import dev.bloomery.internal.math.Probing;
 import dev.bloomery.internal.storage.WordSource;
 import java.nio.LongBuffer;
 import java.util.List;
@@ -85,8 +85,9 @@ final class BloomBuild {
     int fitting = (int) (RemoteWords.FETCH_BYTES / (plan.bytes() / segments));
     int each = Math.min(fitting, Math.max(1, segments / (BUCKETS_PER_CORE * input.cores())));
     int buckets = (segments + each - 1) / each;
+    Geometry geometry = Geometry.of(Shape.of(numbers, 0));
     HashShuffle shuffle =
-        new HashShuffle(input, buckets, hash -> (int) Probing.segment(hash, segments) / each);
+        new HashShuffle(input, buckets, hash -> (int) geometry.segment(hash) / each);
     return new RemoteWords(
         shuffle.each(
             (number, bucket) -> {

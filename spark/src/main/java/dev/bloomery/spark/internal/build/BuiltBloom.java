@@ -6,11 +6,11 @@ import dev.bloomery.Keys;
 import dev.bloomery.Metadata;
 import dev.bloomery.bloom.BloomPlan;
 import dev.bloomery.bloom.BloomView;
+import dev.bloomery.internal.bloom.Geometry;
 import dev.bloomery.internal.bloom.Segments;
 import dev.bloomery.internal.bloom.Shape;
 import dev.bloomery.internal.format.Envelope;
 import dev.bloomery.internal.format.Spec;
-import dev.bloomery.internal.math.Probing;
 import dev.bloomery.internal.storage.WordSource;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -29,7 +29,7 @@ record BuiltBloom(
   @Override
   public boolean mightContainHash(long hash) {
     Shape shape = Shape.of(plan.shape(), 0);
-    int index = (int) Probing.segment(hash, shape.segments());
+    int index = (int) Geometry.of(shape).segment(hash);
     Segments segment = new Segments(shape, index, index + 1);
     readWords(Segments.firstWord(shape, index), segment.words());
     return segment.contains(hash);

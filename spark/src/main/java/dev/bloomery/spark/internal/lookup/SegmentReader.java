@@ -2,9 +2,9 @@ package dev.bloomery.spark.internal.lookup;
 
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
 
+import dev.bloomery.internal.bloom.Geometry;
 import dev.bloomery.internal.bloom.Segments;
 import dev.bloomery.internal.bloom.Shape;
-import dev.bloomery.internal.math.Probing;
 import dev.bloomery.spark.internal.store.FilterFile;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 final class SegmentReader {
   private final FilterFile file;
   private final Shape shape;
+  private final Geometry geometry;
   private @Nullable FSDataInputStream in;
   private @Nullable Segments held;
   private int heldIndex;
@@ -26,10 +27,11 @@ final class SegmentReader {
   SegmentReader(FilterFile file) {
     this.file = file;
     this.shape = Shape.of(file.shape(), 0);
+    this.geometry = Geometry.of(shape);
   }
 
   int segmentOf(long hash) {
-    return (int) Probing.segment(hash, shape.segments());
+    return (int) geometry.segment(hash);
   }
 
   boolean contains(long hash) {
