@@ -31,6 +31,10 @@
     </dependency>
     <dependency>
       <groupId>dev.bloomery</groupId>
+      <artifactId>bloomery-native</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.bloomery</groupId>
       <artifactId>bloomery-screening</artifactId>
     </dependency>
     <dependency>
@@ -127,7 +131,7 @@
               <customClasspathLayout>$${artifact.artifactId}.jar</customClasspathLayout>
             </manifest>
             <manifestEntries>
-              <!-- For loading the Vector API without a warning, and for zstd's native library. -->
+              <!-- For loading the Vector API without a warning, and for native libraries. -->
               <Add-Exports>java.base/jdk.internal.module</Add-Exports>
               <Enable-Native-Access>ALL-UNNAMED</Enable-Native-Access>
             </manifestEntries>

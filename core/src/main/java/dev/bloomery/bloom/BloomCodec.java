@@ -74,7 +74,7 @@ final class BloomCodec extends Codec {
 
   @Override
   public Sizing complete(Sizing asked) {
-    return new Sizing(asked.capacity(), asked.rate(), null, shapeOf(asked));
+    return asked.withShape(shapeOf(asked));
   }
 
   @Override

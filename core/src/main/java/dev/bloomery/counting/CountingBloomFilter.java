@@ -61,10 +61,14 @@ public final class CountingBloomFilter<K> extends TableFilter<K>
 
   /** Creates a filter with a counter for each bit of a plan. */
   public static <K> CountingBloomFilter<K> create(Keys<K> keys, BloomPlan plan) {
-    Cells cells = new Cells(Shape.of(plan.shape(), 0));
-    return new CountingBloomFilter<>(
+    return empty(
         new Spec<>(FilterKind.COUNTING, keys, plan.capacity(), plan.rate()),
-        new CountingTable(cells, HeapWords.allocate(CountingTable.wordsFor(cells))));
+        new Cells(Shape.of(plan.shape(), 0)));
+  }
+
+  static <K> CountingBloomFilter<K> empty(Spec<K> spec, Cells cells) {
+    return new CountingBloomFilter<>(
+        spec, new CountingTable(cells, HeapWords.allocate(CountingTable.wordsFor(cells))));
   }
 
   /** Returns the size of the filter that {@link #create} would make, without allocating it. */

@@ -34,7 +34,7 @@ public final class DynamicCountFilter<K> extends RemovableMultisetFilter<K>
     implements MergeableFilter<DynamicCountFilter<K>> {
 
   /** Enough for keys that are added once never to cause a rebuild. */
-  private static final int DEFAULT_BASE_BITS = 4;
+  static final int DEFAULT_BASE_BITS = 4;
 
   private final DynamicCounters counters;
 
@@ -55,11 +55,12 @@ public final class DynamicCountFilter<K> extends RemovableMultisetFilter<K>
   public static <K> DynamicCountFilter<K> create(
       Keys<K> keys, long capacity, double rate, int baseBits) {
     Limits.checkRange("base bits", baseBits, 1, DynamicCounters.MOST_BITS);
-    Cells cells = Cells.of(capacity, rate);
-    return new DynamicCountFilter<>(
-        new Spec<>(FilterKind.DYNAMIC_COUNT, keys, capacity, rate),
-        cells,
-        DynamicCounters.allocate(cells.size(), baseBits));
+    Spec<K> spec = new Spec<>(FilterKind.DYNAMIC_COUNT, keys, capacity, rate);
+    return empty(spec, Cells.of(capacity, rate), baseBits);
+  }
+
+  static <K> DynamicCountFilter<K> empty(Spec<K> spec, Cells cells, int baseBits) {
+    return new DynamicCountFilter<>(spec, cells, DynamicCounters.allocate(cells.size(), baseBits));
   }
 
   /** Returns the size of a new filter, without allocating it. It grows once counters pass 15. */

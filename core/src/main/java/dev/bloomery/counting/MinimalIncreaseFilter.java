@@ -33,9 +33,11 @@ public final class MinimalIncreaseFilter<K> extends MultisetFilter<K>
 
   /** Creates a filter that keeps to {@code rate} for up to {@code capacity} distinct keys. */
   public static <K> MinimalIncreaseFilter<K> create(Keys<K> keys, long capacity, double rate) {
-    return new MinimalIncreaseFilter<>(
-        new Spec<>(FilterKind.SPECTRAL, keys, capacity, rate),
-        SpectralTable.allocate(capacity, rate, Rule.MINIMAL_INCREASE));
+    return empty(new Spec<>(FilterKind.SPECTRAL, keys, capacity, rate), Cells.of(capacity, rate));
+  }
+
+  static <K> MinimalIncreaseFilter<K> empty(Spec<K> spec, Cells cells) {
+    return new MinimalIncreaseFilter<>(spec, SpectralTable.allocate(cells, Rule.MINIMAL_INCREASE));
   }
 
   /** Returns the size of a new filter, without allocating it. It grows once counters pass 15. */

@@ -43,9 +43,11 @@ public final class SpectralBloomFilter<K> extends RemovableMultisetFilter<K>
 
   /** Creates a filter that keeps to {@code rate} for up to {@code capacity} distinct keys. */
   public static <K> SpectralBloomFilter<K> create(Keys<K> keys, long capacity, double rate) {
-    return new SpectralBloomFilter<>(
-        new Spec<>(FilterKind.SPECTRAL, keys, capacity, rate),
-        SpectralTable.allocate(capacity, rate, Rule.MINIMUM_SELECTION));
+    return empty(new Spec<>(FilterKind.SPECTRAL, keys, capacity, rate), Cells.of(capacity, rate));
+  }
+
+  static <K> SpectralBloomFilter<K> empty(Spec<K> spec, Cells cells) {
+    return new SpectralBloomFilter<>(spec, SpectralTable.allocate(cells, Rule.MINIMUM_SELECTION));
   }
 
   /** Returns the size of a new filter, without allocating it. It grows once counters pass 15. */

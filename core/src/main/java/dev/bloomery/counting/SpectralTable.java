@@ -14,8 +14,7 @@ final class SpectralTable extends CounterTable {
     super(cells, counters, rule);
   }
 
-  static SpectralTable allocate(long capacity, double rate, Rule rule) {
-    Cells cells = Cells.of(capacity, rate);
+  static SpectralTable allocate(Cells cells, Rule rule) {
     return new SpectralTable(cells, GroupedCounters.allocate(cells.size()), rule);
   }
 

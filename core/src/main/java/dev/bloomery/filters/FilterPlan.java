@@ -58,8 +58,14 @@ public final class FilterPlan {
     return new FilterPlan(FilterVariant.named(isDefault(plan) ? "bloom" : "classic"), sizing);
   }
 
+  /** Plans a counting filter with a counter for each bit of this shape. */
+  public static FilterPlan counting(BloomPlan plan) {
+    return new FilterPlan(FilterVariant.of(FilterKind.COUNTING), of(plan).sizing);
+  }
+
   /**
-   * Returns the plan that a stored filter was made to. It may have grown since.
+   * Returns the plan that a stored filter was made to. It may have grown since. A filter made to
+   * this plan, with the same keys, merges with the stored one, whichever release stored that.
    *
    * @throws IllegalArgumentException if the filter is packed
    */
@@ -148,6 +154,11 @@ public final class FilterPlan {
 
   /** Returns the shape of a plain Bloom filter, and nothing for any other kind. */
   public Optional<BloomPlan> bloomPlan() {
+    return kind() == FilterKind.BLOOM ? cells() : Optional.empty();
+  }
+
+  /** Returns where a plain Bloom filter has its bits, or a counting one its counters. */
+  public Optional<BloomPlan> cells() {
     return Optional.ofNullable(sizing.shape())
         .map(shape -> BloomPlan.fromShape(shape.numbers(), 0, capacity(), rate()));
   }

@@ -82,4 +82,28 @@ class BloomPlanTest {
         .isCloseTo(75_000_000L, withinPercentage(0.01));
     assertThat(plan.rateAt(75_000_000)).isCloseTo(9.2e-8, withinPercentage(2));
   }
+
+  @ParameterizedTest
+  @CsvSource({
+    "3000, 0.03, 22336",
+    "10000000, 0.03, 82040320",
+    "100000000000, 0.03, 819907264512",
+    "100000, 0.01, 1059584",
+    "1000000000, 0.01, 10530082816",
+    "3000, 0.001, 43968",
+    "10000000, 0.001, 162017280",
+    "100000000000, 0.001, 1619170689024",
+    "100000, 1e-4, 2119168",
+    "1000000000, 1e-4, 21060402944",
+    "3000, 1e-6, 98304",
+    "10000000, 1e-6, 316093440",
+    "100000000000, 1e-6, 3160208572416",
+    "100000, 1e-7, 3741952",
+    "1000000000, 1e-7, 37189636096",
+    "3000, 1e-9, 148224",
+    "10000000, 1e-9, 476635648"
+  })
+  void isNoLargerThanInTheFirstLayout(long capacity, double rate, long firstBits) {
+    assertThat(BloomPlan.of(capacity, rate).bits()).isLessThanOrEqualTo(firstBits);
+  }
 }

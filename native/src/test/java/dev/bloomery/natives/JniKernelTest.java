@@ -59,7 +59,7 @@ class JniKernelTest {
     Geometry.Salted geometry = (Geometry.Salted) Geometry.of(shape);
     Keys<Long> keys = areLongs ? Keys.LONG.withSeed(seed) : null;
     Random random = new Random(seed);
-    long[] pool = LongStream.concat(LongStream.of(0, -1), random.longs(2 * count)).toArray();
+    long[] pool = LongStream.concat(LongStream.of(0, -1), random.longs(2L * count)).toArray();
     long[] added = random.ints(count + 3, 0, count + 1).mapToLong(i -> pool[i]).toArray();
     long[] words = new long[PADDING + (int) shape.words()];
     boolean[] wasNew = new boolean[count + 5];
@@ -122,10 +122,10 @@ class JniKernelTest {
 
   @ParameterizedTest
   @CsvSource({
-    "-Dnothing, NativeBits",
-    "-Dbloomery.native=false, BlockedBits",
-    "-Dos.arch=unknown, BlockedBits",
-    "-Djava.io.tmpdir=target/no-such-folder, BlockedBits"
+    "-Dnothing, true",
+    "-Dbloomery.native=false, false",
+    "-Dos.arch=unknown, false",
+    "-Djava.io.tmpdir=target/no-such-folder, false"
   })
   void coreUsesTheLibraryOnlyIfItLoads(String option, String used) throws Exception {
     assertThat(ChildJvm.output(List.of(option), Batch.class)).endsWith(used + " 1000");
@@ -139,7 +139,7 @@ class JniKernelTest {
       long[] hashes = new Random(1).longs(1_000).toArray();
       bits.addEach(hashes, 0, hashes.length, new boolean[hashes.length]);
       long found = Arrays.stream(hashes).filter(bits::contains).count();
-      System.out.println(bits.getClass().getSimpleName() + " " + found);
+      System.out.println((NativeKernel.find() != null) + " " + found);
     }
   }
 }

@@ -2,6 +2,7 @@ package dev.bloomery.example;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.bloomery.redis.testing.Await;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -35,7 +36,9 @@ class OneInstanceTest {
 
       assertThat(service.post("/actuator/bloomery/customer-ids").statusCode()).isEqualTo(200);
       assertThat(service.post("/actuator/bloomery/other").statusCode()).isEqualTo(400);
-      assertThat(service.get("/actuator/bloomery").body()).contains("\"state\":\"guarding\"");
+      Await.until(
+          "a guard is loaded",
+          () -> service.get("/actuator/bloomery").body().contains("\"state\":\"guarding\""));
       assertThat(service.get("/actuator/health/bloomery").body()).contains("UP", "customer-emails");
       assertThat(service.get("/actuator/metrics/bloomery.guard.lookups").body())
           .contains("rejected", "customer-ids");

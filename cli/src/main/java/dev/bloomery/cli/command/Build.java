@@ -9,6 +9,7 @@ import dev.bloomery.cli.option.BudgetOptions;
 import dev.bloomery.cli.option.FormatOptions;
 import dev.bloomery.cli.option.KeyOptions;
 import dev.bloomery.cli.option.KindOption;
+import dev.bloomery.cli.option.LikeOption;
 import dev.bloomery.cli.option.OverfillOption;
 import dev.bloomery.cli.option.SeedOption;
 import dev.bloomery.cli.option.SharedHelp;
@@ -35,7 +36,7 @@ import picocli.CommandLine.Parameters;
     header = "Make a filter from keys, one on each line.",
     description =
         "The default kind is bloom. Without -n, the filter is sized to the input and has no room to spare. Give -n to add"
-            + " keys later, and the same -n and -p to filters that are to be merged.",
+            + " keys later, and the same -n and -p, or --like, to filters that are to be merged.",
     footer = {
       "Make a filter that just fits a list:",
       "  bloomery build -o words.bloom --keys word words.txt",
@@ -55,6 +56,7 @@ final class Build implements Job {
   @Mixin KindOption kind = new KindOption();
   @Mixin SizeOptions sizing = new SizeOptions();
   @Mixin BudgetOptions budget = new BudgetOptions();
+  @Mixin LikeOption like = new LikeOption();
   @Mixin SeedOption seed = new SeedOption();
   @Mixin KeyOptions keyOptions = new KeyOptions();
   @Mixin OverfillOption overfill = new OverfillOption();
@@ -67,13 +69,17 @@ final class Build implements Job {
 
   @Override
   public int run(Console console) throws IOException {
-    VectorPath.choose(sizing.capacity, files);
+    Kernels.choose(sizing.capacity, files);
     Input input = keyOptions.input(List.of(), files, console);
     keyOptions.requireKnownType(input, foreign);
     try (FilterLocation location = foreign.location(target.name, console)) {
+      location.requireApartFrom(KeyOptions.sources(List.of(), files));
+      if (like.filter != null) {
+        buildLike(input, location, console);
+        return OK;
+      }
       FilterType type = foreign.type(sizing.kind(kind.named));
       location.requireHolds(type);
-      location.requireApartFrom(KeyOptions.sources(List.of(), files));
       check(type, console);
       KeyFormat format = keyOptions.formatFor(type, ReadPurpose.LIST);
       Keys<byte[]> keys = seed.applyTo(format, type);
@@ -116,6 +122,27 @@ final class Build implements Job {
       }
     }
     return OK;
+  }
+
+  private void buildLike(Input input, FilterLocation location, Console console) throws IOException {
+    LikeOption.Model model =
+        like.read(
+            keyOptions,
+            console,
+            kind.named,
+            sizing.capacity,
+            sizing.rate,
+            sizing.window,
+            budget.memory,
+            budget.transmit,
+            seed.seed,
+            foreign.format);
+    location.requireHolds(model.type());
+    location.claimNew(target.force);
+    OpenFilter open = location.create(model.keys(), model.plan(), true);
+    Add.addAll(input, model.format(), open, false);
+    refuseToEmpty(input, location);
+    overfill.save(open, location, console);
   }
 
   /** A failed download gives input with no entry, which must not replace the last good list. */

@@ -91,7 +91,7 @@ final class Dedupe implements Job {
 
   @Override
   public int run(Console console) throws IOException {
-    VectorPath.choose(sizing.capacity, files);
+    Kernels.choose(sizing.capacity, files);
     Input input = keyOptions.input(List.of(), files, console);
     if (exact && (state != null || sizing.window != null)) {
       throw new IllegalArgumentException(

@@ -37,7 +37,7 @@ abstract class KeyedJob implements Job {
 
   @Override
   public final int run(Console console) throws IOException {
-    VectorPath.choose(null, files);
+    Kernels.choose(null, files);
     Input input = keyOptions.input(keys, files, console);
     keyOptions.requireKnownType(input, foreign);
     try (FilterLocation location = foreign.location(filter, console)) {

@@ -37,6 +37,8 @@ class GoldenFilesTest extends CommandFixture {
     assertAnswers("~/old", "key%d", 100, 0);
     run("unpack " + GOLDEN + "segments.delta --base ~/old -o ~/new").ok();
     assertAnswers("~/new", "key%d", 200, 0);
+    run("unpack " + GOLDEN + "salted-segments.packed -o ~/salted").ok();
+    assertAnswers("~/salted", "key%d", 100, 0);
   }
 
   @Test

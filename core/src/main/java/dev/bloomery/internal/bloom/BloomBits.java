@@ -71,8 +71,8 @@ public abstract sealed class BloomBits implements BloomStore permits BlockedBits
       return new PlainBits(shape, words);
     }
     long[] array = words.array();
-    return array != null && NativeBits.KERNEL != null
-        ? new NativeBits(shape, words, array, NativeBits.KERNEL)
+    return array != null
+        ? new NativeBits(shape, words, array)
         : new BlockedBits(shape, words, Blocks.of(words, Simd.KERNEL));
   }
 

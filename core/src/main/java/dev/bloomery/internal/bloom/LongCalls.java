@@ -58,7 +58,7 @@ public final class LongCalls {
    * the filter is in the cache, so that nothing needs fetching, and C is not at hand.
    */
   public boolean takesBatches() {
-    return !bits.large && !(bits instanceof NativeBits);
+    return !bits.large && !NativeBits.isAtHand();
   }
 
   /** Looks up a range of keys. */

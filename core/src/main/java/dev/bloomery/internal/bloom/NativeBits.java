@@ -9,29 +9,40 @@ import dev.bloomery.internal.storage.Words;
 import java.lang.invoke.VarHandle;
 import org.jspecify.annotations.Nullable;
 
-/** The default layout in one array, with its batches in C. */
+/** The default layout in one array, with its batches in C where that is at hand. */
 final class NativeBits extends BlockedBits {
-  static final @Nullable NativeKernel KERNEL = NativeKernel.find();
-
   /** Below this many keys, the call into C costs more than it saves. */
   private static final int FEWEST_KEYS = 32;
 
   /** The blocks that a lone writer sets in one call, for which another may have to wait. */
   private static final int BLOCKS_ALONE = 2048;
 
-  private final NativeKernel kernel;
+  /** Loads the library for the first batch that can use it, so that short programs never do. */
+  private static final class Library {
+    static final @Nullable NativeKernel KERNEL = NativeKernel.find();
+  }
+
   private final long[] array;
 
-  NativeBits(Shape shape, Words words, long[] array, NativeKernel kernel) {
+  NativeBits(Shape shape, Words words, long[] array) {
     super(shape, words, Blocks.of(words, Simd.KERNEL));
-    this.kernel = kernel;
     this.array = array;
+  }
+
+  static boolean isAtHand() {
+    return Library.KERNEL != null;
+  }
+
+  /** Returns the kernel if a batch of so many keys is to use it. */
+  private static @Nullable NativeKernel kernelFor(int keys) {
+    return keys < FEWEST_KEYS ? null : Library.KERNEL;
   }
 
   @Override
   public void containsEach(
       @Nullable Keys<?> keys, long[] values, int from, int to, boolean[] answers) {
-    if (to - from < FEWEST_KEYS) {
+    NativeKernel kernel = kernelFor(to - from);
+    if (kernel == null) {
       super.containsEach(keys, values, from, to, answers);
       return;
     }
@@ -44,7 +55,8 @@ final class NativeBits extends BlockedBits {
 
   @Override
   void containsEach(Run run, boolean[] answers, int at) {
-    if (run.count < FEWEST_KEYS) {
+    NativeKernel kernel = kernelFor(run.count);
+    if (kernel == null) {
       super.containsEach(run, answers, at);
     } else {
       VarHandle.acquireFence();
@@ -55,16 +67,22 @@ final class NativeBits extends BlockedBits {
   @Override
   public void addEach(
       @Nullable Keys<?> keys, long[] values, int from, int to, boolean @Nullable [] answers) {
-    if (to - from < FEWEST_KEYS) {
+    NativeKernel kernel = kernelFor(to - from);
+    if (kernel == null) {
       super.addEach(keys, values, from, to, answers);
     } else {
-      setRange(keys, values, from, to, answers, from);
+      setRange(kernel, keys, values, from, to, answers, from);
     }
   }
 
   @Override
   void setEach(Run run, boolean[] answers, int at) {
-    setRange(null, run.hashes, 0, run.count, answers, at);
+    NativeKernel kernel = kernelFor(run.count);
+    if (kernel == null) {
+      super.setEach(run, answers, at);
+    } else {
+      setRange(kernel, null, run.hashes, 0, run.count, answers, at);
+    }
   }
 
   /**
@@ -72,6 +90,7 @@ final class NativeBits extends BlockedBits {
    * writers it fetches first, so that they do not wait at the gate for its cache misses.
    */
   private void setRange(
+      NativeKernel kernel,
       @Nullable Keys<?> keys,
       long[] values,
       int from,

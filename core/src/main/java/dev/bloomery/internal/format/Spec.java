@@ -52,7 +52,9 @@ public record Spec<K>(
       }
       checkEqual("capacity", capacity, other.capacity);
       checkEqual("rate", rate, other.rate);
-      checkEqual("shape", shape, otherShape);
+      throw new IllegalArgumentException(
+          "the filters differ in shape: %s and %s; plan one like the other, with Filters.planOf or build --like"
+              .formatted(shape, otherShape));
     }
   }
 

@@ -63,7 +63,7 @@ public record KindLayout(
                   .orElseGet(() -> WindowPlan.counted(capacity, rate)),
               capacity,
               rate);
-      default -> fixed(plan.kind(), plan.bloomPlan().orElseGet(() -> BloomPlan.of(capacity, rate)));
+      default -> fixed(plan.kind(), plan.cells().orElseThrow());
     };
   }
 
@@ -162,6 +162,8 @@ public record KindLayout(
   public FilterPlan filterPlan() {
     if (kind == FilterKind.BLOOM) {
       return FilterPlan.of(plans.get(0));
+    } else if (kind == FilterKind.COUNTING) {
+      return FilterPlan.counting(plans.get(0));
     }
     FilterPlan plan = FilterPlan.of(kind, capacity, rate);
     return duration().map(plan::withWindow).orElse(plan);
