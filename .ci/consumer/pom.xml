@@ -21,6 +21,11 @@
     </dependency>
     <dependency>
       <groupId>dev.bloomery</groupId>
+      <artifactId>bloomery-native</artifactId>
+      <version>2.0.0</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.bloomery</groupId>
       <artifactId>bloomery-compat</artifactId>
       <version>2.0.0</version>
     </dependency>
