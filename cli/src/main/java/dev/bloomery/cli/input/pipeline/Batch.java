@@ -14,9 +14,11 @@ import java.io.DataOutput;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.charset.Charset;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.IntFunction;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -31,6 +33,12 @@ public final class Batch {
   public interface Consumer {
     /** Takes one batch. Each text starts with one that has no rows, and so does its header. */
     void accept(Batch batch) throws IOException;
+  }
+
+  /** What a consumer works out from one batch alone, and so need not do in that batch's turn. */
+  public interface Derived {
+    /** Starts afresh from the rows that a batch has now. */
+    void deriveFrom(Batch batch);
   }
 
   public static final int MAX_ROWS = 8192;
@@ -57,7 +65,69 @@ public final class Batch {
   /** What made {@link #hashes} of the present keys. */
   private @Nullable Keys<?> hashing;
 
+  private @Nullable Supplier<? extends Derived> deriving;
+  private @Nullable Derived derived;
+  private boolean derivedIsCurrent;
+
+  /** For each of the first {@link #located} keys, its {@link #stringStart}. */
+  private int[] stringStarts = {};
+
+  private int located;
+
   public Batch() {}
+
+  /**
+   * Returns what is derived from the present rows. Once a consumer has asked, later batches derive
+   * it ahead, on all cores. So it must always pass the same {@code maker}.
+   */
+  @SuppressWarnings("unchecked") // That maker made it.
+  public <T extends Derived> T derived(Supplier<T> maker) {
+    Derived result = derived == null ? maker.get() : derived;
+    deriving = maker;
+    derived = result;
+    if (!derivedIsCurrent) {
+      result.deriveFrom(this);
+      derivedIsCurrent = true;
+    }
+    return (T) result;
+  }
+
+  @Nullable Supplier<? extends Derived> deriving() {
+    return deriving;
+  }
+
+  /** Returns the array that the rows are slices of. */
+  public byte[] text() {
+    return text;
+  }
+
+  /** Returns where a row starts in the {@link #text}. */
+  public int rowStart(int row) {
+    return starts[row];
+  }
+
+  /** Returns where a row ends in the {@link #text}, after its line end. */
+  public int rowEnd(int row) {
+    return ends[row];
+  }
+
+  /**
+   * Notes where the next key's JSON string starts in the text, after its quote, or -1 if it is some
+   * other value.
+   */
+  public void locateNextKey(int position) {
+    int key = keys.size();
+    if (key >= stringStarts.length) {
+      stringStarts = Arrays.copyOf(stringStarts, 2 * key + 64);
+    }
+    stringStarts[key] = position;
+    located = key + 1;
+  }
+
+  /** Returns where a key's JSON string starts in the {@link #text}, or -1 if it has none. */
+  public int stringStart(int key) {
+    return key < located ? stringStarts[key] : -1;
+  }
 
   /** Returns the number of rows. */
   public int size() {
@@ -262,6 +332,8 @@ public final class Batch {
     size = 0;
     header = null;
     hashing = null;
+    derivedIsCurrent = false;
+    located = 0;
     oneKeyEach = true;
   }
 

@@ -9,6 +9,7 @@ import dev.bloomery.cli.keys.KeyFormat;
 import java.io.Flushable;
 import java.io.IOException;
 import java.util.List;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,6 +35,9 @@ public final class Pipeline implements Flushable {
 
   /** How the consumer hashes keys, once it has shown that. */
   private volatile @Nullable Keys<?> hashing;
+
+  /** What the consumer derives from each batch, once it has shown that. */
+  private volatile @Nullable Supplier<? extends Batch.Derived> deriving;
 
   public Pipeline(
       KeyFormat format,
@@ -84,6 +88,10 @@ public final class Pipeline implements Flushable {
     if (known != null) {
       rows.batch().hash(known);
     }
+    Supplier<? extends Batch.Derived> maker = deriving;
+    if (maker != null) {
+      rows.batch().derived(maker);
+    }
   }
 
   /** Returns whether a batch kept a blank row that an earlier one has since made a repeat. */
@@ -127,6 +135,9 @@ public final class Pipeline implements Flushable {
     consumer.accept(batch);
     if (hashing == null) {
       hashing = batch.hashing();
+    }
+    if (deriving == null) {
+      deriving = batch.deriving();
     }
   }
 
