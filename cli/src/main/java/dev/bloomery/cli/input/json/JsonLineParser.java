@@ -19,8 +19,16 @@ import org.jspecify.annotations.Nullable;
 final class JsonLineParser implements LineScanner.Taker {
   private static final long QUOTES = ByteSearch.spread('"');
   private static final long BACKSLASHES = ByteSearch.spread('\\');
-  private static final String ESCAPES = "\"\\/bfnrt";
-  private static final String ESCAPED = "\"\\/\b\f\n\r\t";
+
+  /** For the byte after a backslash, the one that the two stand for; 0 if there is none. */
+  private static final byte[] ESCAPED = new byte[256];
+
+  static {
+    String letters = "\"\\/bfnrt";
+    for (int i = 0; i < letters.length(); i++) {
+      ESCAPED[letters.charAt(i)] = (byte) "\"\\/\b\f\n\r\t".charAt(i);
+    }
+  }
 
   /** Says where a line stops being JSON. */
   private static final class Broken extends Exception {
@@ -189,9 +197,9 @@ final class JsonLineParser implements LineScanner.Taker {
       int close = string(from + 1);
       if (wanted && escapes) {
         int length = decode(from + 1, close);
-        found(decoded, 0, length);
+        found(decoded, 0, length, from + 1);
       } else if (wanted) {
-        found(text, from + 1, close);
+        found(text, from + 1, close, from + 1);
       }
       return close + 1;
     } else if (first == 'n') {
@@ -200,14 +208,16 @@ final class JsonLineParser implements LineScanner.Taker {
     int after =
         first == 't' ? word(from, "true") : first == 'f' ? word(from, "false") : number(from);
     if (wanted) {
-      found(text, from, after);
+      found(text, from, after, -1);
     }
     return after;
   }
 
-  private void found(byte[] bytes, int from, int to) throws BadRecordException {
+  /** Hands over a value, and where its string starts in the line, or -1 if it is no string. */
+  private void found(byte[] bytes, int from, int to, int stringStart) throws BadRecordException {
     if (rows != null && (rows.isVerbatim() || !ByteSearch.isBlank(bytes, from, to))) {
       values++;
+      rows.batch().locateNextKey(stringStart);
       rows.value(field, bytes, from, to);
     }
   }
@@ -232,7 +242,7 @@ final class JsonLineParser implements LineScanner.Taker {
   }
 
   private int escape(int from) throws Broken {
-    if (ESCAPES.indexOf(text[from + 1]) >= 0) {
+    if (ESCAPED[text[from + 1] & 0xFF] != 0) {
       return from + 2;
     }
     for (int i = from + 1; i < from + 6; i++) {
@@ -298,9 +308,12 @@ final class JsonLineParser implements LineScanner.Taker {
     int length = 0;
     for (int i = from; i < to; ) {
       if (text[i] != '\\') {
-        decoded[length++] = text[i++];
+        int run = ByteSearch.find(text, i, to, '\\') - i;
+        System.arraycopy(text, i, decoded, length, run);
+        length += run;
+        i += run;
       } else if (text[i + 1] != 'u') {
-        decoded[length++] = (byte) ESCAPED.charAt(ESCAPES.indexOf(text[i + 1]));
+        decoded[length++] = ESCAPED[text[i + 1]];
         i += 2;
       } else {
         char unit = unitAt(i);
