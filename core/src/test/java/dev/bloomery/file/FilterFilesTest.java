@@ -46,7 +46,7 @@ class FilterFilesTest {
     assertRefused(new byte[] {'h', 'e', 'l', 'l', 'o'}, "not a Bloomery file");
     assertRefused(Arrays.copyOf(sound, sound.length - 1), "cut off");
     assertRefused(Arrays.copyOf(sound, sound.length + 3), "3 stray bytes");
-    assertRefused(with(8, 2), "format version 2");
+    assertRefused(with(8, 3), "format version 3");
     assertRefused(with(30, 1), "header fails the checksum");
     assertRefused(with(sound.length - 5, 1), "data fails the checksum");
   }

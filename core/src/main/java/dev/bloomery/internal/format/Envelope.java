@@ -119,11 +119,18 @@ public final class Envelope {
       FileTime before = Files.getLastModifiedTime(path);
       try (FileChannel file = FileChannel.open(path)) {
         InputStream in = Channels.newInputStream(file);
-        Header header = Header.read(in);
+        Header header = Header.readAny(in);
+        if (header.isSplit()) {
+          PartIndex index = PartIndex.read(header, in);
+          try (InputStream parts = index.join(path, header.length())) {
+            return action.apply(index.header(), new StreamPayload(parts, index.header(), path));
+          }
+        }
         header.checkSize(file.size());
         return action.apply(header, new StreamPayload(in, header, path));
       } catch (FilterFormatException fault) {
-        // A writer that mapped the file after we read its header makes the checksum fail.
+        // A writer that mapped the file after we read its header makes the checksum fail, and one
+        // that replaced a split filter deletes its parts.
         if (attempt == READ_ATTEMPTS || before.equals(Files.getLastModifiedTime(path))) {
           throw Damage.in(path, fault);
         }

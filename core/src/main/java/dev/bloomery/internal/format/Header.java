@@ -34,12 +34,18 @@ public final class Header {
   private static final byte[] MAGIC = {(byte) 0x89, 'B', 'L', 'O', 'O', 'M', '\r', '\n'};
   private static final FilterKind[] KINDS = FilterKind.values();
   private static final int VERSION = 1;
+
+  /** Version 1 with a longer header, which a release that reads only that would call damaged. */
+  private static final int LONG_VERSION = 2;
+
   private static final int VERSION_AT = 8;
   private static final int FLAGS_AT = 10;
   private static final int LENGTH_AT = 12;
 
   private static final short STALE = 1;
+  private static final short SPLIT = 2;
   private static final int MAX_BYTES = 128 << 10;
+  private static final int MAX_LONG_BYTES = 65 << 20;
   private static final int PAGE_BYTES = 4096;
   private static final long LARGE_PAYLOAD = 64 << 10;
 
@@ -64,7 +70,7 @@ public final class Header {
     }
     String keysId = Limits.checkKeysId(getText(in));
     Map<String, String> metadata = getNotes(in);
-    boolean stale = Limits.checkCode("flags", in.getChar(FLAGS_AT), STALE + 1) == STALE;
+    boolean stale = Limits.checkCode("flags", in.getChar(FLAGS_AT), SPLIT + 1) == STALE;
 
     summary =
         new FilterHeader(
@@ -117,21 +123,23 @@ public final class Header {
   public static byte[] encode(Spec<?> spec, long[] shape, long payloadBytes) {
     byte[] keysId = spec.keys().id().getBytes(UTF_8);
     List<byte[]> notes = new ArrayList<>();
-    int used = FIXED_BYTES + shape.length * Long.BYTES + keysId.length;
     for (Map.Entry<String, String> note : spec.metadata().asMap().entrySet()) {
       notes.add(note.getKey().getBytes(UTF_8));
       notes.add(note.getValue().getBytes(UTF_8));
     }
+    int noteBytes = 0;
     for (byte[] text : notes) {
-      used += Character.BYTES + text.length;
+      noteBytes += Character.BYTES + text.length;
     }
+    int used = FIXED_BYTES + shape.length * Long.BYTES + keysId.length + noteBytes;
+    int version = noteBytes > Metadata.MAX_BYTES ? LONG_VERSION : VERSION;
     // A page would be 1% of a ribbon filter of a million keys, whose blocks need no alignment.
     boolean paged = payloadBytes >= LARGE_PAYLOAD && spec.kind() != FilterKind.RIBBON;
     int alignment = paged ? PAGE_BYTES : Long.BYTES;
     byte[] bytes = new byte[(used + alignment - 1) & -alignment];
 
     ByteBuffer out = buffer(bytes);
-    out.put(MAGIC).putShort((short) VERSION).putInt(LENGTH_AT, bytes.length).position(PREFIX_BYTES);
+    out.put(MAGIC).putShort((short) version).putInt(LENGTH_AT, bytes.length).position(PREFIX_BYTES);
     out.putInt(spec.kind().code()).putLong(payloadBytes).putLong(spec.keys().seed());
     out.putLong(spec.capacity()).putDouble(spec.rate()).putChar((char) shape.length);
     for (long number : shape) {
@@ -149,6 +157,17 @@ public final class Header {
 
   /** Reads and checks a header, leaving the stream at the payload. */
   public static Header read(InputStream in) throws IOException {
+    Header header = readAny(in);
+    if (header.isSplit()) {
+      throw new FilterFormatException(
+          "it is the index of a split filter; open it by its path, or make one file of it with"
+              + " 'bloomery copy'");
+    }
+    return header;
+  }
+
+  /** Like {@link #read}, for a reader that can reach the parts if it {@link #isSplit}. */
+  public static Header readAny(InputStream in) throws IOException {
     byte[] prefix = new byte[PREFIX_BYTES];
     int got = in.readNBytes(prefix, 0, PREFIX_BYTES);
     int known = Math.min(got, MAGIC.length);
@@ -160,22 +179,24 @@ public final class Header {
     }
     ByteBuffer fields = buffer(prefix);
     int version = fields.getChar(VERSION_AT);
-    if (version != VERSION) {
+    if (version != VERSION && version != LONG_VERSION) {
       throw new FilterFormatException(
           "the file has format version "
               + version
-              + ", and this release reads version "
-              + VERSION
-              + (version > VERSION ? "; it needs a newer one" : ""));
+              + ", and this release reads versions 1 and 2"
+              + (version > LONG_VERSION ? "; it needs a newer one" : ""));
     }
     int length = fields.getInt(LENGTH_AT);
-    if (length < PREFIX_BYTES || length > MAX_BYTES || length % Long.BYTES != 0) {
+    int longest = version == VERSION ? MAX_BYTES : MAX_LONG_BYTES;
+    if (length < PREFIX_BYTES || length > longest || length % Long.BYTES != 0) {
       throw Damage.of("its header claims " + length + " bytes");
     }
-    byte[] bytes = Arrays.copyOf(prefix, length);
-    if (in.readNBytes(bytes, PREFIX_BYTES, length - PREFIX_BYTES) < length - PREFIX_BYTES) {
+    // This allocates as it reads, so a false length costs no memory.
+    byte[] rest = in.readNBytes(length - PREFIX_BYTES);
+    if (rest.length < length - PREFIX_BYTES) {
       throw Damage.cutOff();
     }
+    byte[] bytes = ByteBuffer.allocate(length).put(prefix).put(rest).array();
     if (fields.getInt(CHECKSUM_AT) != checksum(bytes)) {
       throw Damage.of("its header fails the checksum");
     }
@@ -196,6 +217,19 @@ public final class Header {
   /** Returns the header's own size, which is where the payload starts. */
   public int length() {
     return bytes.length;
+  }
+
+  /** Returns whether a {@link PartIndex} follows in place of the payload. */
+  public boolean isSplit() {
+    return buffer(bytes).getShort(FLAGS_AT) == SPLIT;
+  }
+
+  Header withSplit(boolean split) {
+    return new Header(flagged(split ? SPLIT : 0));
+  }
+
+  byte[] bytes() {
+    return bytes;
   }
 
   /** Returns the size of the whole file. */
@@ -244,9 +278,11 @@ public final class Header {
 
   /** Returns the first bytes of this header with the stale flag set or cleared. */
   public byte[] prefix(boolean stale) {
-    byte[] flagged = bytes.clone();
-    buffer(flagged).putShort(FLAGS_AT, stale ? STALE : 0);
-    return Arrays.copyOf(sealed(flagged), PREFIX_BYTES);
+    return Arrays.copyOf(flagged(stale ? STALE : 0), PREFIX_BYTES);
+  }
+
+  private byte[] flagged(short flags) {
+    return sealed(buffer(bytes.clone()).putShort(FLAGS_AT, flags).array());
   }
 
   /** Returns this header's checksum with the stale flag set or cleared. */

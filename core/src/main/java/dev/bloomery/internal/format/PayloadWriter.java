@@ -77,6 +77,15 @@ public final class PayloadWriter {
     emit(bytes, offset, length);
   }
 
+  /**
+   * Counts bytes that others have written as the parts of a split filter. The checksum leaves them
+   * out, so the output is only good for making a {@link PartIndex}.
+   */
+  public void skip(long bytes) throws IOException {
+    drain();
+    owed -= bytes;
+  }
+
   void finish() throws IOException {
     drain();
     if (owed != 0) {

@@ -66,10 +66,18 @@ public final class AtomicFile {
     Ownership.inherit(temporary, target);
     file.force(true);
     file.close();
+    boolean orphansParts = PartFolder.isUsedBy(target) && !FilePrefix.isIndex(temporary);
     Files.move(temporary, target, ATOMIC_MOVE);
     if (Ownership.isPosix(target)) {
       try (FileChannel folder = FileChannel.open(target.resolveSibling(""))) {
         folder.force(true);
+      }
+    }
+    if (orphansParts) {
+      try {
+        PartFolder.delete(target);
+      } catch (FileSystemException notOurs) {
+        // The save is done, and parts that another user wrote are only litter now.
       }
     }
   }

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The temporary file of a save. It is created only once its first bytes show whether it holds a
- * {@link PrivateSeed}: narrowing its mode later would not shut out someone who had opened it.
+ * seed: narrowing its mode later would not shut out someone who had opened it.
  */
 final class NewFile extends OutputStream {
   // This only gathers the fields of a header: payloads come in larger pieces, which pass it by.
@@ -41,7 +41,7 @@ final class NewFile extends OutputStream {
 
   @Override
   public void write(byte[] bytes, int offset, int length) throws IOException {
-    int held = file == null ? Math.min(length, PrivateSeed.PREFIX_BYTES - start.size()) : 0;
+    int held = file == null ? Math.min(length, FilePrefix.BYTES - start.size()) : 0;
     start.write(bytes, offset, held);
     if (held < length) {
       create();
@@ -71,7 +71,7 @@ final class NewFile extends OutputStream {
   private FileChannel create() throws IOException {
     if (file == null) {
       // The replacement of a file that may be private is private too until it is whole.
-      boolean ownerOnly = PrivateSeed.isIn(start.toByteArray()) || Files.exists(target);
+      boolean ownerOnly = FilePrefix.hasSeed(start.toByteArray()) || Files.exists(target);
       file =
           ownerOnly && Ownership.isPosix(target)
               ? FileChannel.open(

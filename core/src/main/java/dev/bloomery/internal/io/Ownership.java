@@ -44,7 +44,7 @@ final class Ownership {
     PosixFileAttributes old = view(target).readAttributes();
     boolean kept = giveAway(replacement, old);
     Set<PosixFilePermission> mode = new HashSet<>(old.permissions());
-    if (PrivateSeed.isIn(replacement) && !PrivateSeed.isIn(target)) {
+    if (FilePrefix.hasSeed(replacement) && !FilePrefix.hasSeed(target)) {
       mode.retainAll(Set.of(OWNER_READ, OWNER_WRITE));
     }
     if (!view(replacement).readAttributes().group().equals(old.group())) {

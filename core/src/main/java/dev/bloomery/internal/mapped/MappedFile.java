@@ -7,6 +7,7 @@ import dev.bloomery.Verification;
 import dev.bloomery.internal.format.Damage;
 import dev.bloomery.internal.format.Envelope;
 import dev.bloomery.internal.format.Header;
+import dev.bloomery.internal.format.PartIndex;
 import dev.bloomery.internal.storage.MappedWords;
 import dev.bloomery.internal.storage.Words;
 import java.io.Closeable;
@@ -18,6 +19,7 @@ import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel.MapMode;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
 
@@ -31,12 +33,18 @@ import org.jspecify.annotations.Nullable;
  */
 public final class MappedFile implements Closeable {
   private static final int BUFFER_BYTES = 1 << 16;
+  private static final int OPEN_ATTEMPTS = 5;
 
   private final Path path;
   private final RandomAccessFile file;
   private final MapMode mode;
   private final Verification verification;
   private final Header header;
+  private final long length;
+
+  /** What holds the payload if the file is an index. Parts never change, so none is watched. */
+  private final @Nullable MappedParts parts;
+
   private final MappedWords words;
   private final ByteBuffer headerChecksum;
   private final ByteBuffer payloadChecksum;
@@ -53,17 +61,38 @@ public final class MappedFile implements Closeable {
     this.path = path;
     this.file = file;
     this.mode = mode;
-    header = Header.read(streamFrom(0));
-    header.checkSize(file.length());
+    length = file.length();
+    InputStream in = fileFrom(0);
+    Header first = Header.readAny(in);
+    if (first.isSplit()) {
+      PartIndex index = PartIndex.read(first, in);
+      header = index.header();
+      parts = new MappedParts(path, index);
+    } else {
+      first.checkSize(length);
+      header = first;
+      parts = null;
+    }
     words = mapWords(0, header.summary().payloadBytes() / Long.BYTES);
-    headerChecksum = mapBytes(Header.CHECKSUM_AT, Integer.BYTES);
-    payloadChecksum = mapBytes(header.fileBytes() - Integer.BYTES, Integer.BYTES);
+    headerChecksum = mapFile(Header.CHECKSUM_AT, Integer.BYTES);
+    // An index has its own checksum after the payload's.
+    payloadChecksum = mapFile(length - (parts == null ? 1L : 2L) * Integer.BYTES, Integer.BYTES);
     trusted = checksums();
   }
 
   /** Maps a file for reading. {@link MappedWriter} maps one for writing. */
   public static MappedFile forReading(Path path, Verification verification) throws IOException {
-    return open(path, MapMode.READ_ONLY, verification);
+    for (int attempt = 1; ; attempt++) {
+      FileTime before = Files.getLastModifiedTime(path);
+      try {
+        return open(path, MapMode.READ_ONLY, verification);
+      } catch (FilterFormatException fault) {
+        // A writer that replaces a split filter deletes the parts that were about to be mapped.
+        if (attempt == OPEN_ATTEMPTS || before.equals(Files.getLastModifiedTime(path))) {
+          throw fault;
+        }
+      }
+    }
   }
 
   static MappedFile open(Path path, MapMode mode, Verification verification) throws IOException {
@@ -139,7 +168,7 @@ public final class MappedFile implements Closeable {
   synchronized void check() throws IOException {
     checkOpen();
     try {
-      if (!overwritten && file.length() == header.fileBytes()) {
+      if (!overwritten && file.length() == length) {
         long now = checksums();
         if (now == trusted || (mayBeAWritersWork((int) now) && staysSound(now))) {
           trusted = now;
@@ -188,8 +217,13 @@ public final class MappedFile implements Closeable {
     file.getFD().sync();
   }
 
-  /** Reads the file itself from a position on, which fails cleanly if it has been truncated. */
+  /** Reads the filter's bytes from a position on, as one file even if it is split. */
   public InputStream streamFrom(long start) {
+    return parts == null ? fileFrom(start) : parts.streamFrom(start);
+  }
+
+  /** Reads the file itself, which fails cleanly if it has been truncated. */
+  private InputStream fileFrom(long start) {
     return new InputStream() {
       private long position = start;
 
@@ -222,10 +256,18 @@ public final class MappedFile implements Closeable {
   }
 
   MappedWords mapWords(long payloadOffset, long count) throws IOException {
-    return new MappedWords(file.getChannel(), mode, header.length() + payloadOffset, count);
+    return parts == null
+        ? new MappedWords(file.getChannel(), mode, header.length() + payloadOffset, count)
+        : parts.words(payloadOffset, count);
   }
 
-  ByteBuffer mapBytes(long position, long count) throws IOException {
+  ByteBuffer mapBytes(long payloadOffset, long count) throws IOException {
+    return parts == null
+        ? mapFile(header.length() + payloadOffset, count)
+        : parts.bytes(payloadOffset, (int) count).order(LITTLE_ENDIAN);
+  }
+
+  private ByteBuffer mapFile(long position, long count) throws IOException {
     return file.getChannel().map(MapMode.READ_ONLY, position, count).order(LITTLE_ENDIAN);
   }
 

@@ -49,7 +49,7 @@ final class MappedPayload implements Payload {
 
   @Override
   public ByteBuffer getBytes(long count) throws IOException {
-    return file.mapBytes(file.header().length() + take(count, 1, Limits.MAX_ARRAY), count);
+    return file.mapBytes(take(count, 1, Limits.MAX_ARRAY), count);
   }
 
   /** Moves past some items, and returns where they start. */

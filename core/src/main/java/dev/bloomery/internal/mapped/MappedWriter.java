@@ -7,12 +7,14 @@ import dev.bloomery.Verification;
 import dev.bloomery.internal.format.Damage;
 import dev.bloomery.internal.format.Envelope;
 import dev.bloomery.internal.format.Header;
+import dev.bloomery.internal.format.PartIndex;
 import dev.bloomery.internal.format.PayloadWriter;
 import dev.bloomery.internal.format.Spec;
 import dev.bloomery.internal.io.AtomicFile;
 import dev.bloomery.internal.io.WriterLock;
 import java.io.Closeable;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel.MapMode;
@@ -50,6 +52,7 @@ public final class MappedWriter implements Closeable {
       throws IOException {
     WriterLock lock = WriterLock.acquire(path, Duration.ZERO);
     try {
+      joinIfSplit(path);
       MappedFile file = MappedFile.open(path, MapMode.READ_WRITE, verification);
       // A save over this path, even by this thread, would leave the mapping on a deleted file.
       lock.makeExclusive();
@@ -57,6 +60,23 @@ public final class MappedWriter implements Closeable {
     } catch (IOException | RuntimeException failure) {
       lock.close();
       throw failure;
+    }
+  }
+
+  /** Parts never change, so a split filter becomes one file first. Its checksum stays the same. */
+  private static void joinIfSplit(Path path) throws IOException {
+    if (!Files.isRegularFile(path)) {
+      return;
+    }
+    try (InputStream in = Files.newInputStream(path)) {
+      Header header = Header.readAny(in);
+      if (header.isSplit()) {
+        try (InputStream joined = PartIndex.read(header, in).join(path, 0)) {
+          AtomicFile.replace(path, joined::transferTo);
+        }
+      }
+    } catch (FilterFormatException fault) {
+      throw Damage.in(path, fault);
     }
   }
 

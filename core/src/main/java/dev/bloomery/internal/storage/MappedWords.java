@@ -13,21 +13,33 @@ import org.jspecify.annotations.Nullable;
  * because a thread that touched a mapping after a forced unmap would crash the JVM.
  */
 public final class MappedWords implements Words {
-  private static final int PAGE_SHIFT = 27;
-  private static final int PAGE_WORDS = 1 << PAGE_SHIFT;
+  private static final int FILE_PAGE_SHIFT = 27;
+
+  /** Maps the pages. */
+  public interface Mapper {
+    /** Returns so many bytes, from an offset after the first word. */
+    MappedByteBuffer map(long offset, int bytes) throws IOException;
+  }
 
   private final MappedByteBuffer[] pages;
   private final long size;
+  private final int pageShift;
 
   /** Maps {@code size} words from a byte position on. The channel may be closed afterwards. */
   public MappedWords(FileChannel file, FileChannel.MapMode mode, long position, long size)
       throws IOException {
+    this(size, FILE_PAGE_SHIFT, (offset, bytes) -> file.map(mode, position + offset, bytes));
+  }
+
+  /** Maps {@code size} words in pages of {@code 1 << pageShift}. */
+  public MappedWords(long size, int pageShift, Mapper mapper) throws IOException {
     this.size = size;
-    this.pages = new MappedByteBuffer[(int) ((size + PAGE_WORDS - 1) >>> PAGE_SHIFT)];
+    this.pageShift = pageShift;
+    this.pages = new MappedByteBuffer[(int) ((size + (1L << pageShift) - 1) >>> pageShift)];
     for (int page = 0; page < pages.length; page++) {
-      long first = (long) page << PAGE_SHIFT;
-      long words = Math.min(PAGE_WORDS, size - first);
-      pages[page] = file.map(mode, position + first * Long.BYTES, words * Long.BYTES);
+      long first = (long) page << pageShift;
+      int words = (int) Math.min(1L << pageShift, size - first);
+      pages[page] = mapper.map(first * Long.BYTES, words * Long.BYTES);
       pages[page].order(ByteOrder.LITTLE_ENDIAN);
     }
   }
@@ -39,12 +51,12 @@ public final class MappedWords implements Words {
 
   @Override
   public long get(long index) {
-    return pages[(int) (index >>> PAGE_SHIFT)].getLong(offset(index));
+    return pages[(int) (index >>> pageShift)].getLong(offset(index));
   }
 
   @Override
   public void set(long index, long word) {
-    pages[(int) (index >>> PAGE_SHIFT)].putLong(offset(index), word);
+    pages[(int) (index >>> pageShift)].putLong(offset(index), word);
   }
 
   @Override
@@ -75,7 +87,7 @@ public final class MappedWords implements Words {
 
   @Override
   public int pageShift() {
-    return PAGE_SHIFT;
+    return pageShift;
   }
 
   /** Writes changed pages to the disk. */
@@ -85,7 +97,7 @@ public final class MappedWords implements Words {
     }
   }
 
-  private static int offset(long index) {
-    return ((int) index & (PAGE_WORDS - 1)) * Long.BYTES;
+  private int offset(long index) {
+    return ((int) index & ((1 << pageShift) - 1)) * Long.BYTES;
   }
 }
