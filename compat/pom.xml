@@ -33,6 +33,13 @@
       <groupId>com.fasterxml.jackson.core</groupId>
       <artifactId>jackson-core</artifactId>
     </dependency>
+    <!-- Only GuavaKeys needs it, and whoever has a funnel brings their own. -->
+    <dependency>
+      <groupId>com.google.guava</groupId>
+      <artifactId>guava</artifactId>
+      <version>33.8.0-jre</version>
+      <optional>true</optional>
+    </dependency>
     <dependency>
       <groupId>dev.bloomery</groupId>
       <artifactId>bloomery-core</artifactId>
@@ -40,12 +47,6 @@
       <scope>test</scope>
     </dependency>
     <!-- The real implementations, for the tests to compare with. -->
-    <dependency>
-      <groupId>com.google.guava</groupId>
-      <artifactId>guava</artifactId>
-      <version>33.8.0-jre</version>
-      <scope>test</scope>
-    </dependency>
     <dependency>
       <groupId>org.apache.spark</groupId>
       <artifactId>spark-sketch_2.13</artifactId>

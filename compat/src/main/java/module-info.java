@@ -6,6 +6,7 @@ module dev.bloomery.compat {
   requires transitive dev.bloomery;
   requires com.dynatrace.hash4j;
   requires com.fasterxml.jackson.core;
+  requires static com.google.common;
 
   exports dev.bloomery.compat;
 }

@@ -60,6 +60,18 @@ sealed interface Encoding<K> extends Serializable {
     }
   }
 
+  record Ints() implements Encoding<Integer> {
+    @Override
+    public byte[] encode(Integer key) {
+      return ByteBuffer.allocate(Integer.BYTES).order(LITTLE_ENDIAN).putInt(key).array();
+    }
+
+    @Override
+    public long hash(Keys<?> keys, Integer key) {
+      return keys.hashInt(key);
+    }
+  }
+
   record Uuids() implements Encoding<UUID> {
     @Override
     public byte[] encode(UUID key) {

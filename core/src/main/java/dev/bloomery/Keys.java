@@ -49,6 +49,9 @@ public final class Keys<K> implements Serializable {
   /** Longs as eight bytes, least significant first. */
   public static final Keys<Long> LONG = new Keys<>(LONG_ID, 0, new Encoding.Longs());
 
+  /** Ints as four bytes, least significant first. */
+  public static final Keys<Integer> INT = new Keys<>("int/1", 0, new Encoding.Ints());
+
   /** UUIDs as sixteen bytes, in the order in which they are printed. */
   public static final Keys<UUID> UUID = new Keys<>("uuid/1", 0, new Encoding.Uuids());
 
@@ -185,6 +188,10 @@ public final class Keys<K> implements Serializable {
               + (longs ? "keys that go through a function" : id + " keys")
               + "; pass a List");
     }
+  }
+
+  long hashInt(int key) {
+    return xxh3.hashIntToLong(key);
   }
 
   long hashUuid(UUID key) {

@@ -87,6 +87,20 @@ final class BitArray {
     }
   }
 
+  /** Compares the bits. An array may have spare words, which count as equal if they are empty. */
+  boolean hasSameBits(BitArray other) {
+    for (long i = 0, size = Math.max(words.size(), other.words.size()); i < size; i++) {
+      if (wordOrZero(i) != other.wordOrZero(i)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private long wordOrZero(long index) {
+    return index < words.size() ? words.get(index) : 0;
+  }
+
   /** Writes the first so many bytes of the words. */
   void write(OutputStream out, long bytes, ByteOrder order) throws IOException {
     long wholeWords = Words.forBits(bytes * Byte.SIZE) * Long.BYTES;

@@ -191,6 +191,23 @@ public abstract sealed class ForeignBloomFilter<K>
         shape.capacity(), rate, bits(), (double) set / cells, count, currentRate);
   }
 
+  /**
+   * Returns whether the other is a {@linkplain #isCompatible compatible} filter with the same bits.
+   */
+  @Override
+  public final boolean equals(@Nullable Object other) {
+    VarHandle.acquireFence();
+    return other instanceof ForeignBloomFilter<?> filter
+        && difference(filter) == null
+        && array.hasSameBits(filter.array);
+  }
+
+  /** Leaves out the bits, so that a filter that takes keys is still found in a map. */
+  @Override
+  public final int hashCode() {
+    return Objects.hash(keys.id(), bits(), probes());
+  }
+
   @Override
   public final String toString() {
     return hashing() + ", m=" + bits() + ", k=" + probes();
@@ -204,7 +221,7 @@ public abstract sealed class ForeignBloomFilter<K>
     throw new InvalidObjectException("a filter is only read from its serial form");
   }
 
-  private @Nullable String difference(ForeignBloomFilter<K> other) {
+  private @Nullable String difference(ForeignBloomFilter<?> other) {
     if (!hashing().equals(other.hashing())) {
       return "hashing: " + hashing() + " and " + other.hashing();
     }

@@ -9,8 +9,8 @@ import java.util.function.Function;
 
 /** Other systems' ways of turning a key into bytes, beyond those in {@link Keys}. */
 public final class ForeignKeys {
-  /** Four bytes, least significant first: Guava's {@code integerFunnel} and Parquet's INT32. */
-  public static final Keys<Integer> INT = Keys.of("int/1", Encoder.INT);
+  /** {@link Keys#INT}, which is Guava's {@code integerFunnel} and Parquet's INT32. */
+  public static final Keys<Integer> INT = Keys.INT;
 
   /** Parquet's FLOAT. The two zeros are different keys. */
   public static final Keys<Float> FLOAT = Keys.of("float/1", Encoder.FLOAT);
@@ -31,6 +31,7 @@ public final class ForeignKeys {
 
   /** Constants and not lambdas, so that serialized keys do not depend on the compiler. */
   private enum Encoder implements Function<Object, byte[]> {
+    /** Streams that 1.1.0 wrote name this. */
     INT,
     FLOAT,
     DOUBLE,
@@ -41,11 +42,11 @@ public final class ForeignKeys {
     @Override
     public byte[] apply(Object key) {
       return switch (this) {
-        case INT -> encodeInt((Integer) key);
-        case FLOAT -> encodeInt(Float.floatToRawIntBits((Float) key));
+        case INT -> Keys.INT.encode((Integer) key);
+        case FLOAT -> Keys.INT.encode(Float.floatToRawIntBits((Float) key));
         case DOUBLE -> Keys.LONG.encode(Double.doubleToRawLongBits((Double) key));
         case CHARS -> encodeChars((String) key);
-        case BIG_ENDIAN_INT -> encodeInt(Integer.reverseBytes((Integer) key));
+        case BIG_ENDIAN_INT -> Keys.INT.encode(Integer.reverseBytes((Integer) key));
         case BIG_ENDIAN_LONG -> Keys.LONG.encode(Long.reverseBytes((Long) key));
       };
     }
@@ -96,10 +97,6 @@ public final class ForeignKeys {
 
   private static boolean isComposite(Keys<?> keys) {
     return keys.id().startsWith("composite/");
-  }
-
-  private static byte[] encodeInt(int key) {
-    return ByteBuffer.allocate(Integer.BYTES).order(LITTLE_ENDIAN).putInt(key).array();
   }
 
   // A charset would replace a lone surrogate, which Guava hashes as it is.

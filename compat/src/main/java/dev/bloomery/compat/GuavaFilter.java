@@ -11,13 +11,15 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Path;
 import java.util.function.LongPredicate;
+import java.util.stream.Collector;
 
 /**
  * Guava's {@code BloomFilter}, as its {@code writeTo} and {@code readFrom} store it.
  *
- * <p>The keys stand for the funnel: {@link Keys#STRING} for {@code stringFunnel(UTF_8)}, {@link
- * Keys#BYTES} for {@code byteArrayFunnel}, {@link Keys#LONG} for {@code longFunnel}, and {@link
- * ForeignKeys} for the others.
+ * <p>The keys stand for the funnel. {@link GuavaKeys} makes them of any funnel. Without Guava, take
+ * {@link Keys#STRING} for {@code stringFunnel(UTF_8)}, {@link Keys#BYTES} for {@code
+ * byteArrayFunnel}, {@link Keys#INT} and {@link Keys#LONG} for the numbers' funnels, and {@link
+ * ForeignKeys#CHARS} for {@code unencodedCharsFunnel}.
  *
  * @param <K> the type of the keys
  */
@@ -60,6 +62,20 @@ public final class GuavaFilter<K> extends ForeignBloomFilter<K> {
             .enlarged(ProbeRates::wrapping, Long.SIZE, Shape.MAX_WORD_BITS, FORMAT);
     return new GuavaFilter<>(
         keys, shape, BitArray.allocate(shape.bits()), Strategy.MURMUR128_MITZ_64);
+  }
+
+  /** Returns a collector of a stream, parallel or not, into the filter that Guava's would make. */
+  public static <K> Collector<K, ?, GuavaFilter<K>> toBloomFilter(
+      Keys<K> keys, long capacity, double rate) {
+    return Collector.of(
+        () -> create(keys, capacity, rate),
+        GuavaFilter::add,
+        (filter, other) -> {
+          filter.merge(other);
+          return filter;
+        },
+        Collector.Characteristics.CONCURRENT,
+        Collector.Characteristics.UNORDERED);
   }
 
   private static Shape theirShape(long capacity, double rate) {

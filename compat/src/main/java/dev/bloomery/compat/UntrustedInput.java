@@ -2,6 +2,7 @@ package dev.bloomery.compat;
 
 import dev.bloomery.FilterFormatException;
 import dev.bloomery.internal.format.Damage;
+import dev.bloomery.internal.format.Lookalike;
 import dev.bloomery.internal.storage.HeapWords;
 import dev.bloomery.internal.storage.Words;
 import java.io.BufferedInputStream;
@@ -33,6 +34,7 @@ final class UntrustedInput {
 
   private final InputStream in;
   private final long size;
+  private final byte[] start = new byte[Lookalike.START_BYTES];
   private long position;
 
   private UntrustedInput(InputStream in, long size) {
@@ -69,7 +71,7 @@ final class UntrustedInput {
     if (value < 0) {
       throw cutOff();
     }
-    position++;
+    advance(new byte[] {(byte) value}, 1);
     return value;
   }
 
@@ -94,7 +96,7 @@ final class UntrustedInput {
       throw new FilterFormatException(
           "the filter is over this format's limit of " + limit + " bytes");
     }
-    position += rest.length;
+    advance(rest, rest.length);
     return rest;
   }
 
@@ -134,10 +136,9 @@ final class UntrustedInput {
     for (int done = 0; done < count; ) {
       int words = Math.min(chunk.length / Long.BYTES, count - done);
       int bytes = (int) Math.min((long) words * Long.BYTES, end - position);
-      if (in.readNBytes(chunk, 0, bytes) < bytes) {
+      if (advance(chunk, in.readNBytes(chunk, 0, bytes)) < bytes) {
         throw cutOff();
       }
-      position += bytes;
       Arrays.fill(chunk, bytes, chunk.length, (byte) 0);
       if (padding + done + words > page.length) {
         page = Arrays.copyOf(page, padding + (size == UNKNOWN ? step(done + words, count) : count));
@@ -163,10 +164,30 @@ final class UntrustedInput {
     } catch (ForeignKeys.Refusal refusal) {
       throw refusal;
     } catch (IllegalArgumentException fault) {
-      // With no magic number and no checksum, damage and another format look the same.
       throw new FilterFormatException(
-          "not a " + format + " filter, or a damaged one: " + fault.getMessage(), fault);
+          "not a " + format + " filter" + explain(format, fault), fault);
     }
+  }
+
+  private String explain(String format, IllegalArgumentException fault) throws IOException {
+    int known = (int) Math.min(position, start.length);
+    known += in.readNBytes(start, known, Math.min(start.length - known, in.available()));
+    Lookalike other = Lookalike.of(Arrays.copyOf(start, known), Math.max(size, known));
+    // With no magic number and no checksum, damage and another format can look the same.
+    String damage = ", or a damaged one: " + fault.getMessage();
+    return other == null || other.name().equalsIgnoreCase(format)
+        ? damage
+        : damage + "; " + other.describe();
+  }
+
+  /** Counts bytes that were read, and keeps the first ones for an error's sake. */
+  private int advance(byte[] bytes, int count) {
+    if (position < start.length) {
+      System.arraycopy(
+          bytes, 0, start, (int) position, (int) Math.min(count, start.length - position));
+    }
+    position += count;
+    return count;
   }
 
   private static IllegalArgumentException cutOff() {

@@ -72,7 +72,7 @@ class PeersTest {
     guava(job, strategy, Keys.BYTES, Funnels.byteArrayFunnel(), PeersTest::bytes);
     guava(job, strategy, Keys.STRING, Funnels.stringFunnel(UTF_8), PeersTest::text);
     guava(job, strategy, Keys.LONG, Funnels.longFunnel(), Random::nextLong);
-    guava(job, strategy, ForeignKeys.INT, Funnels.integerFunnel(), Random::nextInt);
+    guava(job, strategy, Keys.INT, Funnels.integerFunnel(), Random::nextInt);
     guava(job, strategy, ForeignKeys.CHARS, Funnels.unencodedCharsFunnel(), PeersTest::text);
   }
 
@@ -131,7 +131,7 @@ class PeersTest {
     parquet(
         job, Keys.BYTES, PeersTest::bytes, (f, key) -> f.hash(Binary.fromConstantByteArray(key)));
     parquet(job, Keys.LONG, Random::nextLong, (f, key) -> f.hash(key.longValue()));
-    parquet(job, ForeignKeys.INT, Random::nextInt, (f, key) -> f.hash(key.intValue()));
+    parquet(job, Keys.INT, Random::nextInt, (f, key) -> f.hash(key.intValue()));
     parquet(job, ForeignKeys.FLOAT, Random::nextFloat, (f, key) -> f.hash(key.floatValue()));
     parquet(job, ForeignKeys.DOUBLE, Random::nextGaussian, (f, key) -> f.hash(key.doubleValue()));
   }

@@ -4,6 +4,7 @@ import dev.bloomery.CopyableFilter;
 import dev.bloomery.FilterHeader;
 import dev.bloomery.Keys;
 import dev.bloomery.Metadata;
+import dev.bloomery.internal.format.Contents;
 import dev.bloomery.internal.format.FileImage;
 import dev.bloomery.internal.format.Spec;
 import dev.bloomery.internal.kind.SerialForm;
@@ -13,6 +14,7 @@ import java.io.ObjectInputStream;
 import java.io.OutputStream;
 import java.io.Serializable;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What filters of every kind share: keys, metadata, saving and serialization. Lookups and adds stay
@@ -54,6 +56,27 @@ public abstract class AbstractFilter<K> implements CopyableFilter<K>, Serializab
   @Override
   public void save(OutputStream out) throws IOException {
     image.get().write(out);
+  }
+
+  /**
+   * Returns whether the other is a filter of the same kind, keys id, seed and shape, whose contents
+   * are the same bit for bit. Metadata is left out. This may read both filters whole.
+   */
+  @Override
+  public final boolean equals(@Nullable Object other) {
+    try {
+      return this == other
+          || (other instanceof AbstractFilter<?> filter
+              && Contents.areEqual(image.get(), filter.image.get()));
+    } catch (IllegalStateException closed) {
+      return false;
+    }
+  }
+
+  /** Leaves out the contents, so that a filter that takes keys is still found in a map. */
+  @Override
+  public final int hashCode() {
+    return 31 * spec.kind().code() + keys.hashCode();
   }
 
   @Override

@@ -22,6 +22,7 @@ import java.nio.LongBuffer;
 import java.nio.file.Path;
 import java.util.Objects;
 import java.util.function.LongBinaryOperator;
+import java.util.stream.Collector;
 
 /**
  * A Bloom filter of fixed size.
@@ -81,6 +82,28 @@ public sealed class BloomFilter<K> extends AbstractFilter<K>
       throw new IllegalArgumentException("keys must be " + Keys.LONG + ", got " + keys);
     }
     return new LongBloomFilter(specOf(keys, plan), BloomBits.allocate(plan.toShape()));
+  }
+
+  /**
+   * Returns a collector of a stream's keys into a filter like that of {@link #create(Keys, long,
+   * double)}. The threads of a parallel stream share one filter, so it takes no more memory.
+   */
+  public static <K> Collector<K, ?, BloomFilter<K>> toBloomFilter(
+      Keys<K> keys, long capacity, double rate) {
+    return toBloomFilter(keys, BloomPlan.of(capacity, rate));
+  }
+
+  /** Returns a collector of a stream's keys into a filter that is made to a plan. */
+  public static <K> Collector<K, ?, BloomFilter<K>> toBloomFilter(Keys<K> keys, BloomPlan plan) {
+    return Collector.of(
+        () -> create(keys, plan),
+        BloomFilter::add,
+        (filter, other) -> {
+          filter.merge(other);
+          return filter;
+        },
+        Collector.Characteristics.CONCURRENT,
+        Collector.Characteristics.UNORDERED);
   }
 
   /** Copies a Bloom filter from any home onto the heap, with its metadata. */

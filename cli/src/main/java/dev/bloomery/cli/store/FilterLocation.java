@@ -1,7 +1,6 @@
 package dev.bloomery.cli.store;
 
 import dev.bloomery.Ability;
-import dev.bloomery.FilterFormatException;
 import dev.bloomery.FilterHeader;
 import dev.bloomery.FilterKind;
 import dev.bloomery.Keys;
@@ -148,7 +147,7 @@ public final class FilterLocation implements Closeable {
       if (format != null) {
         return new OpenFilter(format.load(path(), blockHash), format, false);
       }
-      FilterHeader header = readHeader();
+      FilterHeader header = FilterFiles.readHeader(path());
       // A kind that takes no keys is read, and the command then says what it cannot do.
       boolean changes =
           toChange
@@ -183,7 +182,9 @@ public final class FilterLocation implements Closeable {
 
   /** Returns the packed filter that is here, if that is what is here. */
   public Optional<PackedFilter<byte[]>> packed() throws IOException {
-    if (isShared() || format != null || readHeader().kind() != FilterKind.PACKED) {
+    if (isShared()
+        || format != null
+        || FilterFiles.readHeader(path()).kind() != FilterKind.PACKED) {
       return Optional.empty();
     }
     console.overlaps().requireNotPrintedTo(List.of(toString()));
@@ -249,17 +250,6 @@ public final class FilterLocation implements Closeable {
     return home instanceof FileHome file
         ? file.folder()
         : Path.of(System.getProperty("java.io.tmpdir"));
-  }
-
-  private FilterHeader readHeader() throws IOException {
-    try {
-      return FilterFiles.readHeader(path());
-    } catch (FilterFormatException fault) {
-      throw Files.isRegularFile(path()) && !FilterFiles.isFilterFile(path())
-          ? new FilterFormatException(
-              fault.getMessage() + "; for another system's filter, give --format", fault)
-          : fault;
-    }
   }
 
   private Path path() {

@@ -25,7 +25,9 @@ class ForeignFilesTest extends CommandFixture {
     run("merge -o ~/c ~/a ~/b" + flag).ok();
     assertThat(run("check ~/c --keys long" + flag, lines(0, 400)).ok()).isEqualTo(lines(0, 300));
     assertThat(info("~/c" + flag).get("estimated_keys").getAsLong()).isBetween(280L, 320L);
-    run("check ~/c -k 1").failsSaying("not a Bloomery file", "--format");
+    run("check ~/c -k 1")
+        .failsSaying(
+            "not a Bloomery file", "--format " + format.toString().replace("-v1", "") + " opens");
     run("build -o ~/fitted --keys text -p 1e-6" + flag, lines(0, 500)).ok();
     assertThat(run("check -c --keys text ~/fitted" + flag, lines(0, 600)).ok()).isEqualTo("500\n");
   }

@@ -172,7 +172,7 @@ public final class Header {
     int got = in.readNBytes(prefix, 0, PREFIX_BYTES);
     int known = Math.min(got, MAGIC.length);
     if (known == 0 || !Arrays.equals(prefix, 0, known, MAGIC, 0, known)) {
-      throw new FilterFormatException("not a Bloomery file" + (known == 0 ? ": it is empty" : ""));
+      throw notOurs(Arrays.copyOf(prefix, got), in);
     }
     if (got < PREFIX_BYTES) {
       throw Damage.cutOff();
@@ -207,6 +207,18 @@ public final class Header {
     } catch (IllegalArgumentException e) {
       throw Damage.of(e);
     }
+  }
+
+  private static FilterFormatException notOurs(byte[] start, InputStream rest) throws IOException {
+    if (start.length == 0) {
+      return new FilterFormatException("not a Bloomery file: it is empty");
+    }
+    Lookalike other = Lookalike.of(start, (long) start.length + rest.available());
+    return new FilterFormatException(
+        "not a Bloomery file; "
+            + (other == null
+                ? "another system's filter needs its class in bloomery-compat, or --format"
+                : other.describe()));
   }
 
   /** Returns what callers may know of the header. */
