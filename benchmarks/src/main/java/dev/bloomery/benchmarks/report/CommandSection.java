@@ -76,7 +76,11 @@ final class CommandSection {
     Cost sized = time("bloomery dedupe -n " + ROWS * 6 / 10 + " urls", 5);
     Cost growing = time("bloomery dedupe urls", 5);
     race("`dedupe -n` against `sort -u`", sort, sized);
-    ratios.times("`dedupe` time over `dedupe -n`", growing.seconds / sized.seconds);
+    race("`dedupe` against `sort -u`", sort, growing);
+    race(
+        "The same from a pipe",
+        time("cat urls | sort -u", 3),
+        time("cat urls | bloomery dedupe", 5));
     race(
         "`check` against `grep -Fxf`",
         time("grep -Fxf list urls", 1),
@@ -155,7 +159,9 @@ final class CommandSection {
     for (int i = 0; i < runs; i++) {
       Files.deleteIfExists(folder.resolve("output"));
       long start = System.nanoTime();
-      run("exec /usr/bin/time -f %M -o resident " + command + " > output");
+      run(
+          command.replaceFirst("^(.*\\| )?", "$1exec /usr/bin/time -f %M -o resident ")
+              + " > output");
       double seconds = (System.nanoTime() - start) / 1e9;
       long kibibytes = Long.parseLong(Files.readString(folder.resolve("resident")).strip());
       costs.add(new Cost(seconds, kibibytes * 1024 / 1e6, linesOfOutput()));
@@ -163,7 +169,7 @@ final class CommandSection {
     costs.sort(Comparator.comparingDouble(Cost::seconds));
     Cost median = costs.get(runs / 2);
     Timing seconds = Timing.of(costs.stream().mapToDouble(Cost::seconds).toArray());
-    String shown = command.replaceFirst("java .*\\.report\\.", "java ");
+    String shown = command.replaceFirst("java .*\\.report\\.", "java ").replace("|", "\\|");
     table.row("`" + shown + "`", runs > 1 ? seconds : median.seconds, median.megabytes);
     return median;
   }

@@ -1,6 +1,8 @@
 package dev.bloomery.cli.dedupe;
 
+import dev.bloomery.Ability;
 import dev.bloomery.AddableFilter;
+import dev.bloomery.AddableHashedFilter;
 import dev.bloomery.cli.input.Input;
 import dev.bloomery.cli.input.pipeline.Batch;
 import dev.bloomery.cli.input.pipeline.DaemonTasks;
@@ -19,6 +21,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,6 +38,7 @@ public final class DedupeRun {
   private static final Duration PATIENCE = Duration.ofSeconds(2);
 
   private final AddableFilter<byte[]> filter;
+  private final @Nullable Supplier<UnseenKeys> unseen;
   private final @Nullable StoredState state;
   private final RowRouter out;
   private final Console console;
@@ -46,6 +50,12 @@ public final class DedupeRun {
       OpenFilter open, @Nullable FilterLocation location, RowRouter out, Console console)
       throws IOException {
     this.filter = open.addable();
+    this.unseen =
+        filter instanceof AddableHashedFilter<byte[]> hashed
+                && !open.type().can(Ability.FORGET)
+                && UnseenKeys.PAYS
+            ? () -> new UnseenKeys(hashed)
+            : null;
     this.state = location == null ? null : new StoredState(open, location, out, console);
     this.out = out;
     this.console = console;
@@ -86,7 +96,7 @@ public final class DedupeRun {
   private void pass(Batch batch) throws IOException {
     try (Closeable turn = takeTurn()) {
       if (state == null) {
-        out.write(batch, batch.addTo(filter));
+        out.write(batch, unseen == null ? batch.addTo(filter) : batch.derived(unseen).add(batch));
       } else {
         state.pass(batch);
       }

@@ -3,14 +3,21 @@ package dev.bloomery.cli.input.source;
 import java.io.Flushable;
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.concurrent.locks.LockSupport;
 
 /** The raw input. It reports progress, and flushes the output before a read that may block. */
 final class MonitoredStream extends InputStream {
+  /** A writer that sends this much at once is busy, and its next bytes are likely under way. */
+  private static final int BURST_BYTES = 4 << 10;
+
+  private static final long BURST_GAP_NANOS = 500_000;
+
   private final InputStream in;
   private final String name;
   private final Flushable idle;
   private final Progress progress;
   private boolean ended;
+  private boolean inBurst;
 
   /** Flushes {@code idle} before each read that may wait. */
   MonitoredStream(InputStream in, String name, Flushable idle, Progress progress) {
@@ -32,17 +39,30 @@ final class MonitoredStream extends InputStream {
       // A terminal would wait again after its end of input.
       return -1;
     }
-    if (available() == 0) {
+    if (hasPaused()) {
       idle.flush();
     }
     try {
       int read = in.read(bytes, offset, length);
       ended = read < 0;
+      inBurst = read >= BURST_BYTES;
       progress.advance(Math.max(read, 0));
       return read;
     } catch (IOException e) {
       throw explain(e);
     }
+  }
+
+  /** A flush stops all cores, so a busy writer gets a moment to fill the pipe again. */
+  private boolean hasPaused() throws IOException {
+    long start = System.nanoTime();
+    while (available() == 0) {
+      if (!inBurst || System.nanoTime() - start > BURST_GAP_NANOS) {
+        return true;
+      }
+      LockSupport.parkNanos(1);
+    }
+    return false;
   }
 
   @Override
