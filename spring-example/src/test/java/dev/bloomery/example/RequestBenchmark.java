@@ -2,7 +2,7 @@ package dev.bloomery.example;
 
 import static dev.bloomery.redis.testing.RedisServer.HOST;
 import static java.nio.charset.StandardCharsets.US_ASCII;
-import static java.util.concurrent.TimeUnit.SECONDS;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.bloomery.spring.BloomeryAutoConfiguration;
 import java.io.BufferedReader;
@@ -33,9 +33,9 @@ public final class RequestBenchmark {
   /** How many of the connections ask for present ids during a flood. */
   private static final int CUSTOMERS = 8;
 
-  private static final int WARM_ROUNDS = Integer.getInteger("warmRounds", 9);
-  private static final int ROUNDS = Integer.getInteger("rounds", 11);
-  private static final long TURN_NANOS = SECONDS.toNanos(1);
+  private static final int WARM_ROUNDS = Integer.getInteger("warmRounds", 15);
+  private static final int ROUNDS = Integer.getInteger("rounds", 31);
+  private static final long TURN_NANOS = MILLISECONDS.toNanos(500);
 
   private static final class Figures {
     final Samples queries = new Samples();
@@ -190,6 +190,6 @@ public final class RequestBenchmark {
         measure,
         without,
         with,
-        with.median() / without.median());
+        with.over(without).median());
   }
 }

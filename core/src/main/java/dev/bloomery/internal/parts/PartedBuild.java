@@ -23,6 +23,7 @@ public final class PartedBuild implements Closeable {
    * @param runLength how many hashes are stored at once
    */
   public record Resources(Path folder, long heapBytes, int runLength, int threads) {
+    /** The heap that one thread needs to sort and solve a part. */
     private static final long BYTES_PER_THREAD = 48 << 20;
 
     /** Takes a quarter of the heap for storage, and up to half of it to work in. */

@@ -30,6 +30,7 @@ import org.jspecify.annotations.Nullable;
  * do not touch.
  */
 public final class ManifestTracker {
+  /** Keeps each check small. The shards of a stage that has more take turns. */
   private static final int HEADERS_PER_RECHECK = 32;
 
   /** What trackers with different options share. */
