@@ -66,6 +66,21 @@ public final class Input {
     return names;
   }
 
+  /** Returns whether keys come from the fields of JSON. */
+  public boolean isJson() {
+    return !settings.fields().isEmpty();
+  }
+
+  /** Returns whether keys come from the columns of a table. */
+  public boolean isTable() {
+    return settings.isTable();
+  }
+
+  /** Returns the rows of some of the files. */
+  public Input only(List<String> files) {
+    return new Input(List.of(), files, settings, stdin, warnings);
+  }
+
   /** Returns whether any key has been read. */
   public boolean hadKeys() {
     return hadKeys;
@@ -118,7 +133,7 @@ public final class Input {
   }
 
   /** Returns the same rows, for a pass whose warnings another will give. */
-  Input quietly() {
+  public Input quietly() {
     return new Input(arguments, names, settings, stdin, warning -> {});
   }
 
