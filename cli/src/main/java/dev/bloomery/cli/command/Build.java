@@ -2,6 +2,8 @@ package dev.bloomery.cli.command;
 
 import dev.bloomery.Ability;
 import dev.bloomery.Keys;
+import dev.bloomery.cli.corpus.Corpus;
+import dev.bloomery.cli.corpus.TestItems;
 import dev.bloomery.cli.input.Input;
 import dev.bloomery.cli.input.pipeline.ReadPurpose;
 import dev.bloomery.cli.keys.KeyFormat;
@@ -10,6 +12,7 @@ import dev.bloomery.cli.option.FormatOptions;
 import dev.bloomery.cli.option.KeyOptions;
 import dev.bloomery.cli.option.KindOption;
 import dev.bloomery.cli.option.LikeOption;
+import dev.bloomery.cli.option.NgramOption;
 import dev.bloomery.cli.option.OverfillOption;
 import dev.bloomery.cli.option.SeedOption;
 import dev.bloomery.cli.option.SharedHelp;
@@ -24,6 +27,7 @@ import dev.bloomery.cli.store.OpenFilter;
 import dev.bloomery.cli.store.SpillingBuild;
 import dev.bloomery.filters.FilterPlan;
 import dev.bloomery.filters.Filters;
+import dev.bloomery.screening.ngrams.NgramRule;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -44,6 +48,8 @@ import picocli.CommandLine.Parameters;
       "  bloomery build -o live.bloom --kind cuckoo -n 10M -p 0.1%% /dev/null",
       "Make the smallest filter of a list that never changes:",
       "  bloomery build -o leaked.bloom --kind ribbon --keys hex -p 1e-6 sha1.txt",
+      "Make one of a benchmark's questions, for check to find in training text:",
+      "  bloomery build -o tests.bloom --ngrams 13 --field question tests.jsonl",
       "Put one in Redis:",
       "  bloomery build -o redis://localhost:6379/ids --keys long ids.txt.gz"
     })
@@ -59,6 +65,7 @@ final class Build implements Job {
   @Mixin LikeOption like = new LikeOption();
   @Mixin SeedOption seed = new SeedOption();
   @Mixin KeyOptions keyOptions = new KeyOptions();
+  @Mixin NgramOption ngrams = new NgramOption();
   @Mixin OverfillOption overfill = new OverfillOption();
   @Mixin FormatOptions foreign = new FormatOptions();
 
@@ -74,7 +81,11 @@ final class Build implements Job {
     keyOptions.requireKnownType(input, foreign);
     try (FilterLocation location = foreign.location(target.name, console)) {
       location.requireApartFrom(KeyOptions.sources(List.of(), files));
-      if (like.filter != null) {
+      if (ngrams.n != null) {
+        buildNgrams(
+            Corpus.of(input, keyOptions, NgramRule.ofTestItems(ngrams.n)), location, console);
+        return OK;
+      } else if (like.filter != null) {
         buildLike(input, location, console);
         return OK;
       }
@@ -104,11 +115,7 @@ final class Build implements Job {
         long capacity = spooled ? spool.capacity() : sizing.capacity();
         OpenFilter open;
         if (type instanceof FilterType.Native ours) {
-          FilterPlan plan = budget.plan(ours.variant(), sizing, capacity, rate);
-          open =
-              type.can(Ability.ADD)
-                  ? location.create(keys, plan, true)
-                  : new OpenFilter(Filters.buildFromHashes(keys, plan, spool.hashes()), plan);
+          open = start(keys, budget.plan(ours.variant(), sizing, capacity, rate), spool, location);
         } else {
           open = ((ForeignFormat) type).create(capacity, rate, spooled, spool, foreign.blockHash);
         }
@@ -122,6 +129,42 @@ final class Build implements Job {
       }
     }
     return OK;
+  }
+
+  /** Makes an empty filter, or the whole one if its kind is built once. */
+  private static OpenFilter start(
+      Keys<byte[]> keys, FilterPlan plan, KeySpool spool, FilterLocation location)
+      throws IOException {
+    return plan.can(Ability.ADD)
+        ? location.create(keys, plan, true)
+        : new OpenFilter(Filters.buildFromHashes(keys, plan, spool.hashes()), plan);
+  }
+
+  private void buildNgrams(Corpus items, FilterLocation location, Console console)
+      throws IOException {
+    FilterType type = foreign.type(sizing.kind(kind.named));
+    if (like.filter != null || !(type instanceof FilterType.Native ours)) {
+      throw new IllegalArgumentException("--ngrams takes no --like or --format");
+    } else if (type.can(Ability.EXACT) || type.can(Ability.FORGET)) {
+      throw new IllegalArgumentException("a " + type + " cannot hold n-grams; leave out --kind");
+    }
+    location.requireHolds(type);
+    check(type, console);
+    Keys<byte[]> keys = seed.applyTo(items.format(), type);
+    location.claimNew(target.force);
+    try (KeySpool spool = new KeySpool(type, keys)) {
+      TestItems.read(items, keys, spool, console);
+      refuseToEmpty(items.input(), location);
+      boolean adds = type.can(Ability.ADD);
+      long capacity = adds && sizing.hasCapacity() ? sizing.capacity() : spool.capacity();
+      OpenFilter open =
+          start(
+              keys, budget.plan(ours.variant(), sizing, capacity, sizing.rate()), spool, location);
+      if (adds) {
+        spool.addTo(open.addable());
+      }
+      overfill.save(open, location, console);
+    }
   }
 
   private void buildLike(Input input, FilterLocation location, Console console) throws IOException {

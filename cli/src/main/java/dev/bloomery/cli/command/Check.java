@@ -1,5 +1,8 @@
 package dev.bloomery.cli.command;
 
+import dev.bloomery.Keys;
+import dev.bloomery.cli.corpus.Corpus;
+import dev.bloomery.cli.corpus.CorpusCheck;
 import dev.bloomery.cli.input.ExactOptions;
 import dev.bloomery.cli.input.Input;
 import dev.bloomery.cli.keys.KeyFormat;
@@ -11,6 +14,7 @@ import dev.bloomery.cli.store.FilterLocation;
 import dev.bloomery.cli.store.FilterWarnings;
 import dev.bloomery.cli.store.OpenFilter;
 import dev.bloomery.internal.home.FilterHome.Access;
+import dev.bloomery.screening.ngrams.NgramRule;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -30,7 +34,9 @@ import picocli.CommandLine.Option;
       "Ask about one key:",
       "  bloomery check blocked.bloom -k ads.example.com",
       "Screen a table, with no false match:",
-      "  bloomery check spam.bloom users.csv --column email --exact spam.txt"
+      "  bloomery check spam.bloom users.csv --column email --exact spam.txt",
+      "Keep the documents that share no n-gram with a filter from build --ngrams:",
+      "  bloomery check -v tests.bloom --field text --output-dir clean raw/*.jsonl.zst"
     })
 final class Check extends KeyedJob {
   @Option(
@@ -48,6 +54,12 @@ final class Check extends KeyedJob {
       description =
           "Answer from a large file without checking it for damage first, which reads all of it.")
   boolean unverified;
+
+  @Option(
+      names = "--hits",
+      paramLabel = "N",
+      description = "For a filter of n-grams, how many of a text's make it a match. Default: 1.")
+  @Nullable Integer hits;
 
   @Mixin ExactOptions exact = new ExactOptions();
   @Mixin RowTargetOptions target = new RowTargetOptions();
@@ -80,14 +92,14 @@ final class Check extends KeyedJob {
       throw new IllegalArgumentException("--output-dir has no file for -k; give only INPUT files");
     }
     OpenFilter open = location.open(unverified ? Access.UNVERIFIED : Access.READ);
-    KeyFormat format = keyOptions.formatOf(open);
+    Selection selection = selectionFor(open, input, console);
     FilterWarnings.beforeLookups(open, location, console);
     List<String> alsoRead = new ArrayList<>(exact.lists());
     alsoRead.add(filter);
     long selected;
     try (RowRouter out =
         target.select(!invert, countOnly ? Mode.COUNT : Mode.PRINT, sources(), alsoRead, console)) {
-      input.check(format, open.filter(), exact, out);
+      selection.writeTo(out);
       out.finish();
       selected = out.selected();
     }
@@ -95,5 +107,27 @@ final class Check extends KeyedJob {
       console.print(selected + "\n");
     }
     return selected > 0 ? OK : NONE_SELECTED;
+  }
+
+  private interface Selection {
+    void writeTo(RowRouter out) throws IOException;
+  }
+
+  /** Returns the lookup of keys, or of n-grams if the filter holds those. */
+  private Selection selectionFor(OpenFilter open, Input input, Console console) {
+    Keys<byte[]> stored = open.keys();
+    NgramRule rule = stored == null ? null : NgramRule.forKeysId(stored.id()).orElse(null);
+    if (rule == null) {
+      if (hits != null) {
+        throw new IllegalArgumentException("--hits needs a filter that was made with --ngrams");
+      }
+      KeyFormat format = keyOptions.formatOf(open);
+      return out -> input.check(format, open.filter(), exact, out);
+    } else if (!exact.lists().isEmpty()) {
+      throw new IllegalArgumentException("--exact compares whole keys, and the filter has n-grams");
+    }
+    CorpusCheck check = new CorpusCheck(open, hits == null ? 1 : hits);
+    Corpus corpus = Corpus.of(input, keyOptions, rule);
+    return out -> check.run(corpus, out, !countOnly && !target.hasFolder(), console);
   }
 }

@@ -4,6 +4,8 @@ import dev.bloomery.Ability;
 import dev.bloomery.AddableHashedFilter;
 import dev.bloomery.FilterKind;
 import dev.bloomery.Keys;
+import dev.bloomery.cli.corpus.Corpus;
+import dev.bloomery.cli.corpus.CorpusDedupe;
 import dev.bloomery.cli.dedupe.DedupeRun;
 import dev.bloomery.cli.input.ExactDedupe;
 import dev.bloomery.cli.input.Input;
@@ -11,6 +13,8 @@ import dev.bloomery.cli.input.pipeline.ReadPurpose;
 import dev.bloomery.cli.keys.KeyFormat;
 import dev.bloomery.cli.option.KeyOptions;
 import dev.bloomery.cli.option.KindOption;
+import dev.bloomery.cli.option.NgramOption;
+import dev.bloomery.cli.option.OverlapOptions;
 import dev.bloomery.cli.option.RowTargetOptions;
 import dev.bloomery.cli.option.RowTargetOptions.Mode;
 import dev.bloomery.cli.option.SeedOption;
@@ -27,6 +31,8 @@ import dev.bloomery.filters.FilterPlan;
 import dev.bloomery.filters.FilterVariant;
 import dev.bloomery.internal.home.Requirement;
 import dev.bloomery.internal.spelling.Span;
+import dev.bloomery.screening.ngrams.NgramRule;
+import dev.bloomery.screening.ngrams.Overlap.Drop;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -52,6 +58,8 @@ import picocli.CommandLine.Parameters;
       "  tail -f app.log | bloomery dedupe --window 10min",
       "Clean a corpus in shards, and lose no record by mistake:",
       "  bloomery dedupe --exact --field text --output-dir clean raw/*.jsonl.zst",
+      "Also cut the paragraphs and documents that were mostly seen before:",
+      "  bloomery dedupe --ngrams 13 --field text --output-dir clean raw/*.jsonl.zst",
       "Share the work between hosts:",
       "  bloomery dedupe --state redis://localhost:6379/seen urls.txt"
     })
@@ -84,6 +92,8 @@ final class Dedupe implements Job {
               + " in memory.")
   boolean exact;
 
+  @Mixin NgramOption ngrams = new NgramOption();
+  @Mixin OverlapOptions overlap = new OverlapOptions();
   @Mixin RowTargetOptions target = new RowTargetOptions();
   @Mixin SizeOptions sizing = new SizeOptions();
   @Mixin SeedOption seed = new SeedOption();
@@ -98,6 +108,11 @@ final class Dedupe implements Job {
           "--exact compares the lines of this run alone, so it takes no --state or --window");
     }
     console.overlaps().requireNotPrintedTo(input.names());
+    if (ngrams.n != null) {
+      dedupeNgrams(input, ngrams.n, console);
+      return OK;
+    }
+    overlap.requireNone();
     Mode mode = state == null ? Mode.PRINT : Mode.REMEMBER;
     List<String> alsoRead = state == null ? List.of() : List.of(state);
     try (FilterLocation location = state == null ? null : new FilterLocation(state, console);
@@ -112,6 +127,30 @@ final class Dedupe implements Job {
       }
     }
     return OK;
+  }
+
+  private void dedupeNgrams(Input input, int n, Console console) throws IOException {
+    if (exact || sizing.window != null) {
+      throw new IllegalArgumentException("--ngrams takes no --exact or --window");
+    }
+    boolean whole = overlap.overlap().drop() == Drop.DOCUMENTS;
+    Corpus corpus =
+        Corpus.of(input, keyOptions, whole ? NgramRule.ofDocuments(n) : NgramRule.ofParagraphs(n));
+    Keys<byte[]> keys = seed.applyTo(corpus.format(), new FilterType.Native(KindOption.usual()));
+    CorpusDedupe dedupe = new CorpusDedupe(corpus, keys, sizing, overlap, target, console);
+    if (state == null) {
+      dedupe.run(!repeats);
+      return;
+    }
+    try (FilterLocation location = new FilterLocation(state, console)) {
+      dedupe.run(
+          !repeats,
+          location,
+          stored -> {
+            requireAsAsked(stored, location, console);
+            seed.compareWith(stored.ours().keys(), location, console);
+          });
+    }
   }
 
   /** Makes a filter for this run alone, which grows past the capacity that it starts with. */
@@ -154,10 +193,15 @@ final class Dedupe implements Job {
         : FilterVariant.of(FilterKind.SCALABLE);
   }
 
-  /** Opens the state, which must be what the options would have made. */
   private OpenFilter resume(FilterLocation location, Console console) throws IOException {
     OpenFilter open = location.openToChange();
     open.type().require(Ability.DEDUPE);
+    requireAsAsked(open, location, console);
+    return open;
+  }
+
+  /** Refuses a state that is not what the options would have made. */
+  private void requireAsAsked(OpenFilter open, FilterLocation location, Console console) {
     FilterPlan has = open.plan();
     double rate = has.rate() * FilterWarnings.probes(open.keys());
     Requirement asked =
@@ -180,7 +224,6 @@ final class Dedupe implements Job {
       console.warnIfGiven(
           "-p", sizing.rate, "on " + location + ", which keeps its rate of " + Show.rate(rate));
     }
-    return open;
   }
 
   private static IllegalArgumentException differs(

@@ -3,8 +3,10 @@ package dev.bloomery.cli.command;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.bloomery.Ability;
+import dev.bloomery.cli.corpus.CorpusSizing;
 import dev.bloomery.cli.option.BudgetOptions;
 import dev.bloomery.cli.option.KindOption;
+import dev.bloomery.cli.option.NgramOption;
 import dev.bloomery.cli.option.SizeOptions;
 import dev.bloomery.cli.output.Console;
 import dev.bloomery.cli.output.OverwriteGuard;
@@ -16,6 +18,7 @@ import dev.bloomery.cli.units.Show;
 import dev.bloomery.compressed.Transmission;
 import dev.bloomery.filters.FilterPlan;
 import dev.bloomery.filters.FilterVariant;
+import dev.bloomery.internal.math.Limits;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -38,10 +41,13 @@ import picocli.CommandLine.Option;
       "  bloomery plan -n 10M -p 0.1%%",
       "Find the best that a Bloom filter can do in 64 MiB:",
       "  bloomery plan -n 50M --memory 64MiB --kind bloom",
+      "Size the filter that deduplicates a corpus of 20 billion words:",
+      "  bloomery plan --ngrams 13 -n 2e10",
       "See what going over capacity does, and what other rates cost:",
       "  bloomery plan -n 10M -p 1%% --kind bloom --chart plan.svg"
     })
 final class Plan implements Job {
+  private static final int MOST_PARTS = 1000;
   private static final int[] BITS_PER_KEY = {2, 4, 6, 8, 10, 12, 14, 15, 16, 20, 24, 28, 32};
   private static final int[] PROBES = {1, 2, 3, 4, 5, 6, 7, 8, 12, 16};
   private static final List<Ability> COMPARED =
@@ -55,6 +61,7 @@ final class Plan implements Job {
   @Mixin BudgetOptions budget = new BudgetOptions();
 
   @Mixin KindOption kind = new KindOption();
+  @Mixin NgramOption ngrams = new NgramOption();
 
   @Option(
       names = "--table",
@@ -69,7 +76,9 @@ final class Plan implements Job {
 
   @Override
   public int run(Console console) throws IOException {
-    if (sizing.hasCapacity()) {
+    if (ngrams.n != null || isBeyondOneFilter()) {
+      console.print(inParts());
+    } else if (sizing.hasCapacity()) {
       FilterVariant one = sizing.kind(kind.named);
       FilterVariant first = one == null ? KindOption.usual() : one;
       budget.check(new FilterType.Native(first), kind, sizing, console);
@@ -99,6 +108,57 @@ final class Plan implements Job {
       console.print((sizing.hasCapacity() ? "\n" : "") + textbookRates());
     }
     return OK;
+  }
+
+  /** Returns whether a request for the usual kind is refused for its size alone. */
+  private boolean isBeyondOneFilter() {
+    return sizing.capacity != null
+        && isPlain()
+        && sizing.rate() > Limits.hashFloor((double) sizing.capacity)
+        && planPart(sizing.capacity, sizing.rate()).capacity() < sizing.capacity;
+  }
+
+  private boolean isPlain() {
+    return (kind.named == null || kind.named.equals(KindOption.usual()))
+        && sizing.window == null
+        && budget.memory == null
+        && budget.transmit == null
+        && chart == null;
+  }
+
+  /** Describes the fewest filters of the usual kind that hold the keys between them. */
+  private String inParts() {
+    if (sizing.capacity == null || !isPlain()) {
+      throw new IllegalArgumentException(
+          "plan --ngrams takes only -p and -n, the number of n-grams: about one for each word");
+    }
+    long keys = sizing.capacity;
+    FilterPlan part = planPart(keys, ngrams.n == null ? sizing.rate() : CorpusSizing.rate(sizing));
+    long parts = (keys - 1) / part.capacity() + 1;
+    String text = describe(part);
+    if (parts > 1) {
+      text =
+          "One filter cannot hold %s. Split them between %s, of %s in all. Each is:\n\n%s"
+              .formatted(
+                  Show.count(keys, ngrams.n == null ? "key" : "n-gram"),
+                  Show.count(parts, "filter"),
+                  Show.size(parts * part.bytes()),
+                  text);
+    }
+    return ngrams.n == null ? text : text + CorpusSizing.advice(keys, part);
+  }
+
+  /** Plans for the largest equal part of some keys that one filter holds. */
+  private static FilterPlan planPart(long keys, double rate) {
+    for (int parts = 1; parts <= MOST_PARTS; parts++) {
+      try {
+        return FilterPlan.of(KindOption.usual(), (keys - 1) / parts + 1, rate);
+      } catch (IllegalArgumentException tooLarge) {
+        // Smaller parts may do.
+      }
+    }
+    // This throws the refusal of the whole request.
+    return FilterPlan.of(KindOption.usual(), keys, rate);
   }
 
   private FilterPlan plan(FilterVariant variant) {

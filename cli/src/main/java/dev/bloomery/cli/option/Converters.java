@@ -5,7 +5,9 @@ import dev.bloomery.cli.units.Show;
 import dev.bloomery.filters.FilterVariant;
 import dev.bloomery.internal.spelling.Parse;
 import dev.bloomery.internal.spelling.Span;
+import dev.bloomery.screening.ngrams.Overlap.Drop;
 import java.util.List;
+import java.util.Locale;
 import java.util.function.Function;
 import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.TypeConversionException;
@@ -40,6 +42,30 @@ final class Converters {
   static final class Rate extends Reading<Double> {
     Rate() {
       super(Parse::rate);
+    }
+  }
+
+  static final class Share extends Reading<Double> {
+    Share() {
+      super(Share::parse);
+    }
+
+    private static double parse(String text) {
+      try {
+        return text.equals("0") ? 0 : Parse.rate(text);
+      } catch (IllegalArgumentException refusal) {
+        throw new IllegalArgumentException(
+            "expected a share below 1, such as 0.8 or 80%, got '" + text + "'", refusal);
+      }
+    }
+  }
+
+  static final class Dropped extends Reading<Drop> {
+    Dropped() {
+      super(
+          text ->
+              Drop.valueOf(
+                  find(List.of("both", "paragraphs", "documents"), text).toUpperCase(Locale.ROOT)));
     }
   }
 

@@ -43,14 +43,33 @@ public final class RowTargetOptions {
     return folder != null;
   }
 
+  /** Returns the value of {@code --output-dir}, if it was given. */
+  public @Nullable Path folder() {
+    return folder;
+  }
+
+  /** Returns whether {@code --others} was given. */
+  public boolean hasOthers() {
+    return others != null;
+  }
+
+  /** Returns the selection of the rows with an answer, after a {@link #prepare}. */
+  public RowRouter select(
+      boolean wanted, Mode mode, List<String> inputs, List<String> alsoRead, Console console)
+      throws IOException {
+    prepare(mode, inputs, alsoRead, console);
+    boolean prints = mode != Mode.COUNT;
+    return new RowRouter(
+        wanted, new Targets(prints ? console.out() : null, folder, others, mode == Mode.REMEMBER));
+  }
+
   /**
-   * Returns the selection of the rows with an answer, after refusing files that would be lost.
+   * Refuses files that would be lost, and makes the folder.
    *
    * @param inputs the files of rows, where {@code -} is standard input
    * @param alsoRead the other files that the command needs, such as its filter
    */
-  public RowRouter select(
-      boolean wanted, Mode mode, List<String> inputs, List<String> alsoRead, Console console)
+  public void prepare(Mode mode, List<String> inputs, List<String> alsoRead, Console console)
       throws IOException {
     List<Path> files = new ArrayList<>();
     if (folder != null) {
@@ -72,14 +91,11 @@ public final class RowTargetOptions {
     if (!files.isEmpty()) {
       List<String> read = new ArrayList<>(inputs);
       read.addAll(alsoRead);
-      prepare(files, read, mode, console);
+      prepareFiles(files, read, mode, console);
     }
-    boolean prints = mode != Mode.COUNT;
-    return new RowRouter(
-        wanted, new Targets(prints ? console.out() : null, folder, others, mode == Mode.REMEMBER));
   }
 
-  private void prepare(List<Path> files, List<String> read, Mode mode, Console console)
+  private void prepareFiles(List<Path> files, List<String> read, Mode mode, Console console)
       throws IOException {
     console.overlaps().requireDistinct(files, folder == null || mode == Mode.COUNT, read);
     for (Path file : files) {

@@ -100,7 +100,10 @@ final class RowFile extends OutputStream {
     } else if (member == null) {
       OutputStream out = CloseShieldOutputStream.wrap(file);
       for (Compression layer : layers) {
-        out = new BufferedOutputStream(layer.compress(out), BUFFER_BYTES);
+        out =
+            durable || !ParallelCompressor.suits(layer)
+                ? new BufferedOutputStream(layer.compress(out), BUFFER_BYTES)
+                : new ParallelCompressor(layer, out);
       }
       member = out;
       empty = false;

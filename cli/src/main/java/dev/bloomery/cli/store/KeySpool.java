@@ -1,6 +1,5 @@
 package dev.bloomery.cli.store;
 
-import com.dynatrace.hash4j.distinctcount.UltraLogLog;
 import dev.bloomery.AddableFilter;
 import dev.bloomery.AddableHashedFilter;
 import dev.bloomery.HashedFilter;
@@ -31,19 +30,15 @@ import org.jspecify.annotations.Nullable;
 public final class KeySpool implements Closeable {
   private static final long MEMORY_BOUND = Math.min(64 << 20, Runtime.getRuntime().maxMemory() / 8);
 
-  /** The sketch then errs by 0.3%, so the margin of 3% is ten standard deviations. */
-  private static final int SKETCH_PRECISION = 16;
-
   private record Extent(long start, int length) {}
 
   private final Keys<byte[]> keys;
   private final boolean hashesOnly;
-  private final UltraLogLog distinct = UltraLogLog.create(SKETCH_PRECISION);
+  private final DistinctCount distinct = new DistinctCount();
   private final List<ByteBuffer> held = new ArrayList<>();
   private final List<Extent> spilled = new ArrayList<>();
   private @Nullable FileChannel spill;
   private long bytes;
-  private long count;
 
   /** Starts empty, for a filter of this type and these keys. */
   public KeySpool(FilterType type, Keys<byte[]> keys) {
@@ -55,16 +50,19 @@ public final class KeySpool implements Closeable {
   public void add(Batch batch) throws IOException {
     int size = batch.keys().size();
     long[] hashes = batch.hashes(keys);
-    for (int i = 0; i < size; i++) {
-      distinct.add(hashes[i]);
-    }
-    count += size;
+    Arrays.stream(hashes, 0, size).forEach(distinct::add);
     keep(hashesOnly ? blockOf(hashes, size) : blockOf(List.copyOf(batch.keys())));
+  }
+
+  /** Takes the hashes of some keys, for one of our kinds. */
+  public void addHashes(long[] hashes) throws IOException {
+    Arrays.stream(hashes).forEach(distinct::add);
+    keep(blockOf(hashes, hashes.length));
   }
 
   /** Returns a capacity that holds the distinct keys: their number, or at most 3% above it. */
   public long capacity() {
-    return Math.max(1, Math.min(count, (long) (distinct.getDistinctCountEstimate() * 1.03) + 8));
+    return distinct.capacity();
   }
 
   /** Adds all keys to a filter of the spool's type, in order. */
@@ -80,7 +78,7 @@ public final class KeySpool implements Closeable {
 
   /** Returns about how many distinct keys one of our filters lacks. */
   public double countAbsent(HashedFilter<byte[]> filter) {
-    UltraLogLog absent = UltraLogLog.create(SKETCH_PRECISION);
+    DistinctCount absent = new DistinctCount();
     blocks()
         .map(KeySpool::hashesOf)
         .forEachOrdered(
@@ -93,7 +91,7 @@ public final class KeySpool implements Closeable {
                 }
               }
             });
-    return absent.getDistinctCountEstimate();
+    return absent.estimate();
   }
 
   /** Removes all keys from one of our filters, and returns how many it did not hold. */
