@@ -4,7 +4,6 @@ import dev.bloomery.benchmarks.subjects.Workload;
 import java.io.IOException;
 import java.io.Writer;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -16,53 +15,35 @@ import java.util.stream.Stream;
 /**
  * The command beside the tools that it replaces, as whole processes on generated files.
  *
- * <p>The variable {@code PEERS} names a folder with {@code duckdb} and {@code qsv} if they are not
- * on the PATH, {@code ROWS} sets the size, and {@code KEEP} names a folder in which to leave the
- * files.
+ * <p>It needs {@code duckdb} and {@code qsv}. The variable {@code ROWS} sets the size.
  */
 final class CommandSection {
   private record Cost(double seconds, double megabytes, long lines) {}
 
-  private static final long ROWS = Long.parseLong(setting("ROWS", "10000000"));
+  private static final long ROWS = Long.parseLong(Shell.setting("ROWS", "10000000"));
 
   /** The list is read as a table of one column. */
   private static final String IN_LIST =
       " where url in (select column0 from read_csv('list', header = false))) to '/dev/stdout'";
 
-  private final Path folder;
+  private final Shell shell;
   private final Table table = new Table("Command", "Seconds", "Peak resident MB");
   private final Ratios ratios = new Ratios();
 
-  private CommandSection(Path folder) {
-    this.folder = folder;
+  private CommandSection(Shell shell) {
+    this.shell = shell;
   }
 
   static String measure() throws IOException, InterruptedException {
-    String kept = setting("KEEP", "");
-    if (!kept.isEmpty()) {
-      return new CommandSection(Files.createDirectories(Path.of(kept))).compare();
+    try (Shell shell = new Shell()) {
+      return new CommandSection(shell).compare();
     }
-    Path folder = Files.createTempDirectory("bloomery");
-    try {
-      return new CommandSection(folder).compare();
-    } finally {
-      try (Stream<Path> files = Files.list(folder)) {
-        for (Path file : files.toList()) {
-          Files.delete(file);
-        }
-      }
-      Files.delete(folder);
-    }
-  }
-
-  private static String setting(String name, String fallback) {
-    return System.getenv().getOrDefault(name, fallback);
   }
 
   private String compare() throws IOException, InterruptedException {
-    run("duckdb --version >&2 && qsv --version >&2");
+    shell.run("duckdb --version >&2 && qsv --version >&2");
     writeInputs();
-    run("bloomery build -o list.bloom list && bloomery build -o small.bloom small");
+    shell.run("bloomery build -o list.bloom list && bloomery build -o small.bloom small");
     compareLines();
     compareRecords();
     Cost bare = time("java -cp $CLASSES " + Idle.class.getName(), 21);
@@ -146,7 +127,7 @@ final class CommandSection {
   }
 
   private void write(String name, long lines, LongFunction<String> line) throws IOException {
-    try (Writer out = Files.newBufferedWriter(folder.resolve(name))) {
+    try (Writer out = Files.newBufferedWriter(shell.file(name))) {
       for (long i = 0; i < lines; i++) {
         out.append(line.apply(i)).append('\n');
       }
@@ -157,13 +138,13 @@ final class CommandSection {
   private Cost time(String command, int runs) throws IOException, InterruptedException {
     List<Cost> costs = new ArrayList<>();
     for (int i = 0; i < runs; i++) {
-      Files.deleteIfExists(folder.resolve("output"));
+      Files.deleteIfExists(shell.file("output"));
       long start = System.nanoTime();
-      run(
+      shell.run(
           command.replaceFirst("^(.*\\| )?", "$1exec /usr/bin/time -f %M -o resident ")
               + " > output");
       double seconds = (System.nanoTime() - start) / 1e9;
-      long kibibytes = Long.parseLong(Files.readString(folder.resolve("resident")).strip());
+      long kibibytes = Long.parseLong(Files.readString(shell.file("resident")).strip());
       costs.add(new Cost(seconds, kibibytes * 1024 / 1e6, linesOfOutput()));
     }
     costs.sort(Comparator.comparingDouble(Cost::seconds));
@@ -175,23 +156,8 @@ final class CommandSection {
   }
 
   private long linesOfOutput() throws IOException {
-    try (Stream<String> lines = Files.lines(folder.resolve("output"))) {
+    try (Stream<String> lines = Files.lines(shell.file("output"))) {
       return lines.count();
-    }
-  }
-
-  private void run(String command) throws IOException, InterruptedException {
-    ProcessBuilder shell = new ProcessBuilder("sh", "-c", command).directory(folder.toFile());
-    Path root = Path.of("").toAbsolutePath();
-    String classes = root.resolve("benchmarks/target/classes").toString();
-    shell.environment().put("LC_ALL", "C");
-    shell
-        .environment()
-        .put("PATH", root + ":" + System.getenv("PATH") + ":" + setting("PEERS", root.toString()));
-    shell.environment().put("CLASSES", classes);
-    int status = shell.inheritIO().start().waitFor();
-    if (status != 0) {
-      throw new IOException(command + " exited with " + status);
     }
   }
 }

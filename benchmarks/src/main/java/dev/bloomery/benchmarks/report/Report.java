@@ -30,6 +30,7 @@ public final class Report {
     sections.put("spring", () -> printedBy("spring-example/benchmark"));
     sections.put("spark", () -> printedBy("spark/benchmark"));
     sections.put("command", CommandSection::measure);
+    sections.put("corpus", CorpusSection::measure);
     sections.put("accuracy", AccuracySection::measure);
     List<String> chosen =
         List.copyOf(arguments.length > 0 ? List.of(arguments) : sections.keySet());
