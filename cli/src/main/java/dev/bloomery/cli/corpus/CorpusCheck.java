@@ -1,6 +1,8 @@
 package dev.bloomery.cli.corpus;
 
 import dev.bloomery.HashedFilter;
+import dev.bloomery.MappedFilter;
+import dev.bloomery.bloom.BloomView;
 import dev.bloomery.cli.input.pipeline.Batch;
 import dev.bloomery.cli.input.pipeline.ReadPurpose;
 import dev.bloomery.cli.output.Console;
@@ -8,13 +10,17 @@ import dev.bloomery.cli.output.RowRouter;
 import dev.bloomery.cli.store.OpenFilter;
 import dev.bloomery.cli.units.Show;
 import dev.bloomery.screening.ngrams.NgramBatch;
+import java.io.File;
 import java.io.IOException;
 
 /**
  * One run of {@code check} with a filter of n-grams. Lookups change nothing, so all cores do them.
  */
 public final class CorpusCheck {
-  private final HashedFilter<byte[]> filter;
+  /** Copying so many bytes of a mapped filter takes the time that it saves on one byte of text. */
+  private static final int FILTER_BYTES_PER_BYTE = 8;
+
+  private final OpenFilter open;
   private final double rate;
   private final int hits;
   private final boolean[] matches = new boolean[Batch.MAX_ROWS];
@@ -29,7 +35,7 @@ public final class CorpusCheck {
     if (hits < 1) {
       throw new IllegalArgumentException("--hits must be at least 1, got " + hits);
     }
-    this.filter = (HashedFilter<byte[]>) open.filter();
+    this.open = open;
     this.rate = open.plan().rate();
     this.hits = hits;
   }
@@ -41,6 +47,8 @@ public final class CorpusCheck {
    */
   public void run(Corpus corpus, RowRouter out, boolean prints, Console console)
       throws IOException {
+    HashedFilter<byte[]> filter =
+        (HashedFilter<byte[]>) (isWorthCopying(corpus) ? open.onHeap() : open).filter();
     corpus.read(
         filter.keys(),
         ReadPurpose.CHECK,
@@ -56,6 +64,15 @@ public final class CorpusCheck {
                 Show.count(documents, "document"),
                 Show.rate(rate),
                 Show.rate(mistakes / Math.max(1, documents))));
+  }
+
+  /** The heap has huge pages and the kernels in C, which a mapping lacks. */
+  private boolean isWorthCopying(Corpus corpus) {
+    long bytes = corpus.input().names().stream().mapToLong(name -> new File(name).length()).sum();
+    return open.filter() instanceof BloomView
+        && open.filter() instanceof MappedFilter
+        && SeenNgrams.fitsHeap(open.plan())
+        && (!corpus.isFiles() || bytes * FILTER_BYTES_PER_BYTE >= open.plan().bytes());
   }
 
   private boolean[] judge(NgramBatch batch) {
