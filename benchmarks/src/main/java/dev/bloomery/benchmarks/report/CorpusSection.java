@@ -1,18 +1,27 @@
 package dev.bloomery.benchmarks.report;
 
+import static java.util.stream.Collectors.joining;
+
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
+import java.util.stream.IntStream;
 
-/** Deduplicating and decontaminating a {@link TextCorpus} by n-grams, beside {@code jq}. */
+/**
+ * Deduplicating and decontaminating a {@link TextCorpus} by n-grams, beside {@code jq}. The
+ * variable {@code SHARDS} sets its size, from 1 to 26.
+ */
 final class CorpusSection {
-  /** What a whole process took. The CPU seconds are those of all its threads and of the system. */
-  private record Cost(double seconds, double cpuSeconds, double residentMegabytes) {}
+  /** What a whole process took, and its MB of plain input for each second of any core. */
+  private record Cost(double seconds, double speed, double residentMegabytes) {}
 
-  private static final int SHARDS = 8;
+  /** A command that is followed by the names of the first so many shards. */
+  private record Run(String name, String command, int shards, String suffix) {}
+
+  private static final int SHARDS = Integer.parseInt(Shell.setting("SHARDS", "16"));
   private static final int TEST_ITEMS = 400;
   private static final String DEDUPE = "bloomery dedupe --field text --ngrams 13 --output-dir out ";
   private static final String CHECK = "bloomery check -v --field text --output-dir out ";
@@ -25,9 +34,8 @@ final class CorpusSection {
 
   private final Shell shell;
   private final Table table =
-      new Table("Run", "Cores", "Seconds", "MB per CPU second", "Peak resident MB");
+      new Table("Run", "Shards", "Cores", "Seconds", "MB per CPU second", "Peak resident MB");
   private final Ratios ratios = new Ratios();
-  private double megabytes;
 
   private CorpusSection(Shell shell) {
     this.shell = shell;
@@ -41,68 +49,83 @@ final class CorpusSection {
 
   private String compare() throws IOException, InterruptedException {
     shell.run("jq --version >&2 && zstd --version >&2");
-    writeInputs();
-    Cost jq = time("`jq -c .`", 1, 1, "jq -c . *.jsonl > out/all");
-    race("`dedupe`", jq, scale("`dedupe`", 3, "*.jsonl"));
-    scale("`dedupe`, zstd in and out", 3, "*.zst");
-    scale("`dedupe`, gzip in and out", 1, "*.gz");
-    time("`dedupe`, with 256 MB of heap beside the filter", 2, 1, SMALL_HEAP + SIZED + "*.jsonl");
-    time("`dedupe` without `-n`", 2, 1, DEDUPE + "*.jsonl");
-    race("`check`", jq, time("`check`", 2, 3, CHECK + "items.bloom *.jsonl"));
-    String large = "`check`, filter of 1 GB";
-    race(large, jq, time(large, 2, 3, CHECK + "large.bloom *.jsonl"));
-    return "The corpus has " + Math.round(megabytes) + " MB.\n\n" + table + ratios;
+    // The slow programs get fewer shards.
+    int few = (SHARDS + 3) / 4;
+    writeInputs(few);
+    Cost jq = time(new Run("`jq -c .`", "jq -c . > out/all ", few, ""), 1, 3);
+    Run plain = new Run("`dedupe`", SIZED, SHARDS, "");
+    race(plain, scale(plain, 3), jq);
+    scale(new Run("`dedupe`, zstd in and out", SIZED, SHARDS, ".zst"), 1);
+    scale(new Run("`dedupe`, gzip in and out", SIZED, few, ".gz"), 1);
+    time(new Run("`dedupe` in the filter's heap and 256 MB", SMALL_HEAP + SIZED, SHARDS, ""), 2, 1);
+    time(new Run("`dedupe` without `-n`", DEDUPE, SHARDS, ""), 2, 1);
+    for (Run check :
+        List.of(
+            new Run("`check`", CHECK + "items.bloom ", SHARDS, ""),
+            new Run("`check`, filter of 1 GB", CHECK + "large.bloom ", SHARDS, ""))) {
+      race(check, time(check, 2, 3), jq);
+    }
+    return "A shard has " + Math.round(shardMegabytes()) + " MB.\n\n" + table + ratios;
   }
 
-  private void writeInputs() throws IOException, InterruptedException {
+  private void writeInputs(int gzipped) throws IOException, InterruptedException {
     TextCorpus corpus = new TextCorpus();
     for (int i = 0; i < SHARDS; i++) {
       corpus.writeShard(shell.file(i + ".jsonl"), i);
-      megabytes += Files.size(shell.file(i + ".jsonl")) / 1e6;
     }
     corpus.writeItems(shell.file("items"), TEST_ITEMS);
-    shell.run("zstd -qf *.jsonl && ls *.jsonl | xargs -P2 -n1 gzip -kf");
+    shell.run("zstd -qf " + names(SHARDS, "") + " & gzip -kf " + names(gzipped, "") + "; wait $!");
     String build = "bloomery build --force --field text --ngrams 13 items -o ";
-    shell.run(build + "items.bloom && " + build + "large.bloom -n 163M");
+    shell.run(build + "items.bloom && " + build + "large.bloom -n 168M");
   }
 
-  private void race(String name, Cost jq, Cost ours) {
-    ratios.times(name + " against `jq`, per CPU second", jq.cpuSeconds / ours.cpuSeconds);
+  private static String names(int shards, String suffix) {
+    return IntStream.range(0, shards).mapToObj(i -> i + ".jsonl" + suffix).collect(joining(" "));
+  }
+
+  /** The shards differ by less than 0.1%. */
+  private double shardMegabytes() throws IOException {
+    return Files.size(shell.file("0.jsonl")) / 1e6;
+  }
+
+  private void race(Run run, Cost ours, Cost jq) {
+    ratios.times(run.name + " against `jq`, per CPU second", ours.speed / jq.speed);
   }
 
   /** Deduplicates on one core and on two, which must give the same bytes. */
-  private Cost scale(String name, int runs, String shards)
-      throws IOException, InterruptedException {
-    Cost one = time(name, 1, runs, SIZED + shards);
+  private Cost scale(Run run, int times) throws IOException, InterruptedException {
+    Cost one = time(run, 1, times);
     shell.run("cksum out/* > sums");
-    Cost two = time(name, 2, runs, SIZED + shards);
+    Cost two = time(run, 2, times);
     shell.run("cksum out/* | cmp - sums");
-    ratios.times(name + ": two cores against one", one.seconds / two.seconds);
+    ratios.times(run.name + ": two cores against one", one.seconds / two.seconds);
     return two;
   }
 
   /** Takes the median of some runs. */
-  private Cost time(String name, int cores, int runs, String command)
-      throws IOException, InterruptedException {
+  private Cost time(Run run, int cores, int times) throws IOException, InterruptedException {
     List<Cost> costs = new ArrayList<>();
-    for (int i = 0; i < runs; i++) {
+    for (int i = 0; i < times; i++) {
       shell.run("rm -rf out && mkdir out && sync");
       shell.run(
-          "/usr/bin/time -f '%e %U %S %M' -o cost taskset -c 0-" + (cores - 1) + " " + command);
+          "/usr/bin/time -f '%%e %%U %%S %%M' -o cost taskset -c 0-%s %s%s"
+              .formatted(cores - 1, run.command, names(run.shards, run.suffix)));
       double[] figures =
           Arrays.stream(Files.readString(shell.file("cost")).strip().split(" "))
               .mapToDouble(Double::parseDouble)
               .toArray();
-      costs.add(new Cost(figures[0], figures[1] + figures[2], figures[3] * 1024 / 1e6));
+      double speed = run.shards * shardMegabytes() / (figures[1] + figures[2]);
+      costs.add(new Cost(figures[0], speed, figures[3] * 1024 / 1e6));
     }
     costs.sort(Comparator.comparingDouble(Cost::seconds));
-    Cost median = costs.get(runs / 2);
+    Cost median = costs.get(times / 2);
     Timing seconds = Timing.of(costs.stream().mapToDouble(Cost::seconds).toArray());
     table.row(
-        name,
+        run.name,
+        run.shards,
         cores,
-        runs > 1 ? seconds : median.seconds,
-        megabytes / median.cpuSeconds,
+        times > 1 ? seconds : median.seconds,
+        median.speed,
         median.residentMegabytes);
     return median;
   }
