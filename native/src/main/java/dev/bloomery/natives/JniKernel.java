@@ -57,6 +57,7 @@ public final class JniKernel implements NativeKernel {
   }
 
   @Override
+  @SuppressWarnings("EnumOrdinal") // The C file lists the actions in the same order.
   public void run(
       Action action,
       long[] words,
@@ -67,7 +68,7 @@ public final class JniKernel implements NativeKernel {
       int count,
       boolean @Nullable [] answers,
       int at) {
-    long room = (words.length - HeapWords.PADDING) / Probing.BLOCK_WORDS;
+    int room = (words.length - HeapWords.PADDING) / Probing.BLOCK_WORDS;
     Limits.checkRange("segments", geometry.segments(), 1, room);
     Limits.checkRange("blocks in a segment", geometry.segmentBlocks(), 1, room);
     Limits.checkRange("blocks", geometry.blocks(), 1, room);

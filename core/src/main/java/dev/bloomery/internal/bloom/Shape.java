@@ -66,6 +66,7 @@ public record Shape(Shape.Layout layout, int segments, long segmentBits, int pro
   }
 
   /** Returns the shape as it is stored, followed by some more numbers. */
+  @SuppressWarnings("EnumOrdinal") // Golden files pin the order of the layouts.
   public long[] numbers(long... more) {
     long[] numbers = {layout.ordinal(), segments, segmentBits, probes};
     numbers = Arrays.copyOf(numbers, LENGTH + more.length);
