@@ -9,6 +9,7 @@ module dev.bloomery.screening {
   requires inet.ipaddr;
 
   exports dev.bloomery.screening;
+  exports dev.bloomery.screening.ngrams;
   exports dev.bloomery.screening.internal to
       dev.bloomery.spring;
 }

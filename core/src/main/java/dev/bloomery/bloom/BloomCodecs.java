@@ -2,6 +2,7 @@ package dev.bloomery.bloom;
 
 import dev.bloomery.Keys;
 import dev.bloomery.Metadata;
+import dev.bloomery.StorableFilter;
 import dev.bloomery.internal.bloom.BloomBits;
 import dev.bloomery.internal.bloom.Planner;
 import dev.bloomery.internal.kind.Codec;
@@ -30,5 +31,13 @@ public final class BloomCodecs {
       Keys<K> keys, BloomPlan plan, Metadata metadata, WordSource words) {
     return BloomFilter.over(
         BloomCodec.specOf(keys, plan, metadata).copy(), BloomBits.copyOf(plan.toShape(), words));
+  }
+
+  /** Returns what writes a Bloom filter's words under other metadata. */
+  public static StorableFilter withMetadata(BloomView<?> view, Metadata metadata) {
+    BloomPlan plan = view.plan();
+    return BloomCodec.imageOf(
+            BloomCodec.specOf(view.keys(), plan, metadata), plan.toShape(), view::readWords)
+        ::write;
   }
 }

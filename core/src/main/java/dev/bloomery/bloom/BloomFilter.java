@@ -21,7 +21,6 @@ import java.io.InputStream;
 import java.nio.LongBuffer;
 import java.nio.file.Path;
 import java.util.Objects;
-import java.util.function.LongBinaryOperator;
 import java.util.stream.Collector;
 
 /**
@@ -197,7 +196,10 @@ public sealed class BloomFilter<K> extends AbstractFilter<K>
    */
   @Override
   public final void merge(BloomView<K> other) {
-    combine(other, (ours, theirs) -> ours | theirs);
+    BloomView<K> pinned = other.pinned();
+    BloomCodec.checkMatches(this, pinned);
+    metadata().addExceptions(pinned.metadata().exceptions());
+    store.combine(pinned::readWords, (ours, theirs) -> ours | theirs);
   }
 
   /** Returns whether a Bloom filter in any home has the same keys, seed and shape. */
@@ -213,7 +215,9 @@ public sealed class BloomFilter<K> extends AbstractFilter<K>
    * @throws IllegalArgumentException naming the difference, if the filters do not match
    */
   public final void intersect(BloomView<K> other) {
-    combine(other, (ours, theirs) -> ours & theirs);
+    BloomView<K> pinned = other.pinned();
+    BloomCodec.checkMatches(this, pinned);
+    store.combine(pinned::readWords, (ours, theirs) -> ours & theirs);
   }
 
   @Override
@@ -236,11 +240,5 @@ public sealed class BloomFilter<K> extends AbstractFilter<K>
   @Override
   public String toString() {
     return spec.describe(this, plan.toShape().toString());
-  }
-
-  private void combine(BloomView<K> other, LongBinaryOperator operator) {
-    BloomView<K> pinned = other.pinned();
-    BloomCodec.checkMatches(this, pinned);
-    store.combine(pinned::readWords, operator);
   }
 }

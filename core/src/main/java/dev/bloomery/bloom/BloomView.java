@@ -3,6 +3,7 @@ package dev.bloomery.bloom;
 import dev.bloomery.FilterHeader;
 import dev.bloomery.FilterStats;
 import dev.bloomery.HashedFilter;
+import dev.bloomery.Metadata;
 import dev.bloomery.NativeFilter;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -76,8 +77,9 @@ public interface BloomView<K> extends HashedFilter<K>, NativeFilter<K> {
   }
 
   /**
-   * Returns a live view of the keys of several filters, with the first one's plan and metadata.
-   * Saving or uploading it merges them without holding any of them whole.
+   * Returns a live view of the keys of several filters, with the first one's plan and notes and the
+   * {@linkplain Metadata#exceptions exceptions} of all. Saving or uploading it merges them without
+   * holding any of them whole.
    *
    * @throws IllegalArgumentException naming the difference, if the filters do not match
    */

@@ -48,7 +48,10 @@ final class Union<K> implements BloomView<K> {
 
   @Override
   public Metadata metadata() {
-    return first.metadata();
+    Metadata own = first.metadata();
+    List<String> others =
+        parts.stream().skip(1).flatMap(part -> part.metadata().exceptions().stream()).toList();
+    return others.isEmpty() ? own : Metadata.of(own.asMap()).addExceptions(others).frozen();
   }
 
   @Override

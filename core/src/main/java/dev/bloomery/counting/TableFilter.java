@@ -67,9 +67,10 @@ abstract class TableFilter<K> extends LockedFilter<K>
     long after = other.lockOrder > lockOrder ? other.lock.readLock() : 0;
     try {
       merge.run();
+      metadata().addExceptions(other.metadata().exceptions());
     } finally {
       lock.unlockWrite(stamp);
-      if (other != this) {
+      if (other.lockOrder != lockOrder) {
         other.lock.unlockRead(before | after);
       }
     }

@@ -95,6 +95,7 @@ public final class RedisBloomFilter<K> extends RedisFilter<K>
       }
       done.add(target.id());
     }
+    metadata().addExceptions(source.metadata().exceptions());
   }
 
   /** Returns a generation that takes the filter's adds and still lacks a merge, if there is one. */
@@ -138,13 +139,14 @@ public final class RedisBloomFilter<K> extends RedisFilter<K>
   }
 
   /**
-   * Starts new, empty contents beside the old, with the same keys, metadata and expiry. This also
-   * mends a filter that has lost some of its bits.
+   * Starts new, empty contents beside the old, with the same keys, notes and expiry. A blocklist's
+   * exceptions go with its old entries. This also mends a filter that has lost some of its bits.
    *
    * @throws IllegalStateException if a rebuild is already running, on any host
    */
   public RedisRebuild<K> rebuild(BloomPlan plan) {
-    Contents contents = new Contents(keys(), KindLayout.bloom(plan), metadata());
+    Contents contents =
+        new Contents(keys(), KindLayout.bloom(plan), metadata().withoutExceptions());
     return new RedisRebuild<>(
         GenerationSwap.begin(lifecycle, GenerationSwap.Purpose.REBUILD, contents), keys());
   }

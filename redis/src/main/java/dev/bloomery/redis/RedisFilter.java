@@ -20,6 +20,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Collection;
 import java.util.Map;
 import java.util.Optional;
 
@@ -87,10 +88,24 @@ public abstract sealed class RedisFilter<K>
     return Map.of();
   }
 
-  /** Asks Redis for the notes that the filter was created with. They cannot be changed. */
+  /**
+   * Asks Redis for the notes that the filter was created with. They cannot be changed, but {@link
+   * Metadata#addExceptions} stores a blocklist's exceptions for all hosts.
+   */
   @Override
   public Metadata metadata() {
-    return current().spec().metadata();
+    return current().spec().metadata().frozen(this::addExceptions);
+  }
+
+  /** As with an add, a rebuild that is running gets them too. */
+  private void addExceptions(Collection<String> lines) {
+    Manifest changed;
+    Manifest found;
+    do {
+      found = manifest();
+      long live = found.live().id();
+      changed = found.addingExceptions(lines, it -> it.id() == live || it.rebuilt());
+    } while (!lifecycle.run(lifecycle.store().swapForAdd(found, changed)));
   }
 
   @Override

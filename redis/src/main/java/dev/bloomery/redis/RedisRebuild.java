@@ -72,6 +72,7 @@ public final class RedisRebuild<K> implements Generations.Rebuild<K> {
     BloomView<K> pinned = source.pinned();
     next.checkMatches(pinned.keys(), pinned.plan());
     Uploads.merge(next, swap.shards(next.first()), pinned);
+    swap.addExceptions(pinned.metadata().exceptions());
   }
 
   /**

@@ -1,47 +1,57 @@
 package dev.bloomery.screening;
 
+import dev.bloomery.screening.internal.canonical.Domains;
 import dev.bloomery.screening.internal.canonical.Text;
-import java.util.Arrays;
-import java.util.Locale;
-import java.util.Set;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * The rules of Adblock Plus, uBlock Origin and AdGuard, of which only {@code ||host^} blocks a
+ * The lists of Adblock Plus, uBlock Origin and AdGuard, in which a {@link HostRule} is about a
  * whole domain. Almost any text is a pattern for URLs there, so text that bears no mark of the
- * syntax counts as one only in a list that has shown such a mark.
+ * syntax counts as one only in a list that shows such a mark.
  */
 final class Adblock implements DomainSyntax {
   private static final Pattern HEADER = Pattern.compile("(?i)\\[(adblock|ublock|adguard).*]");
-  private static final Pattern HOST_RULE = Pattern.compile("\\|\\|([^^]++)\\^\\|?(?:\\$(.++))?");
 
   /** Sites, then a separator such as ##, #@#, #?#, #$#, #%# or $$, then what to do to a page. */
   private static final Pattern PAGE_RULE =
-      Pattern.compile("[^\\s#$<\"]*+(?:#@?[$?%]{0,2}#[^\\s#]|###[^\\s#]|\\$@?\\$\\S)");
+      Pattern.compile(
+          "(?:\\[\\$.*?])?[^\\s#$<\"]*+(?:#@?[$?%]{0,2}##?[^\\s#]|\\$@?\\$\\S)|[^\\s#<\"]++#@?[$?%]{0,2}#");
 
-  private static final Set<String> UNCONDITIONAL = Set.of("important", "all");
+  private static final Pattern OPTIONS =
+      Pattern.compile("\\S*\\$~?[a-z13_][a-z0-9_-]*+(?:[,=].*)?");
 
   private boolean sawComment;
   private boolean sawRules;
+
+  /** How many {@code !#if} are open. */
+  private int conditions;
+
+  /** Returns whether the list has shown itself to be of this syntax. */
+  boolean isMarked() {
+    return sawComment || sawRules;
+  }
+
+  /** Returns whether it has had a rule or a header, which a plain list with ! comments lacks. */
+  boolean hasRules() {
+    return sawRules;
+  }
 
   @Override
   public boolean read(String line, String content, ParsedLine verdict) {
     if (content.isEmpty()) {
       // A page rule for all sites starts as the other syntaxes' comments do.
-      if ((sawComment || sawRules) && PAGE_RULE.matcher(line).lookingAt()) {
+      if (isMarked() && PAGE_RULE.matcher(line).lookingAt()) {
         verdict.skip();
       }
     } else if (content.startsWith("!")) {
       sawComment = true;
+      readDirective(content);
     } else if (HEADER.matcher(content).matches()) {
       sawRules = true;
-    } else if (content.startsWith("|")
-        || content.startsWith("@@")
-        || PAGE_RULE.matcher(content).lookingAt()) {
+    } else if (startsAsRule(content) || isMarkedInside(content)) {
       sawRules = true;
       readRule(content, verdict);
-    } else if ((sawComment || sawRules) && isPattern(content)) {
+    } else if (isMarked() && isPattern(content)) {
       verdict.skip();
     } else {
       return false;
@@ -49,52 +59,56 @@ final class Adblock implements DomainSyntax {
     return true;
   }
 
-  /** Takes a piece of a URL, such as {@code .ads.}, that would pass for a domain elsewhere. */
-  boolean readFragment(String name, ParsedLine verdict) {
-    int start = name.startsWith("*.") ? 2 : name.startsWith(".") ? 1 : 0;
-    boolean fragment =
-        sawRules
-            && (name.indexOf('.', start) < 0
-                || name.endsWith(".")
-                || name.startsWith("-")
-                || !isDomain(name));
-    if (fragment) {
-      verdict.skip();
-    }
-    return fragment;
+  /** Returns whether a line starts as in no other syntax. */
+  static boolean startsAsRule(String content) {
+    return content.startsWith("|") || content.startsWith("@@") || content.startsWith("://");
   }
 
-  private static void readRule(String rule, ParsedLine verdict) {
-    Matcher host = HOST_RULE.matcher(rule);
-    if (host.matches()
-        && (host.group(2) == null || isUnconditional(host.group(2)))
-        && isDomain(host.group(1))) {
-      verdict.block(host.group(1));
-    } else {
-      verdict.skip();
-    }
+  private static boolean isMarkedInside(String content) {
+    return content.endsWith("^")
+        || PAGE_RULE.matcher(content).lookingAt()
+        || OPTIONS.matcher(content).matches();
   }
 
-  private static boolean isUnconditional(String options) {
-    return UNCONDITIONAL.containsAll(
-        Arrays.asList(options.toLowerCase(Locale.ROOT).split(",", -1)));
+  /** Returns whether a line that would pass for a domain elsewhere is a piece of a URL here. */
+  static boolean isFragment(String name) {
+    return name.endsWith(".")
+        || name.startsWith("-")
+        || (name.startsWith(".") && name.indexOf('.', 1) < 0)
+        || Domains.tryCanonical(ListLines.withoutDomainMark(Text.checkDecoded(name))) == null;
   }
 
-  /** Only a rule's options may hold a space, and an @ before a name marks a plain domain. */
-  private static boolean isPattern(String content) {
-    return Text.fields(Text.before(content, '$')).size() <= 1
+  /**
+   * Returns whether a line can be a pattern. Of those with a space, only a regular expression and
+   * one with options can, and an @ before a name marks a plain domain.
+   */
+  static boolean isPattern(String content) {
+    return (Text.fields(Text.before(content, '$')).size() <= 1 || content.startsWith("/"))
         && !content.startsWith("@")
         && !content.startsWith("*@")
         && !content.startsWith("<");
   }
 
-  private static boolean isDomain(String name) {
-    Text.checkDecoded(name);
-    try {
-      ListLines.domain(name);
-      return true;
-    } catch (InvalidKeyException pattern) {
-      return false;
+  private void readDirective(String comment) {
+    if (comment.startsWith("!#include")) {
+      throw new InvalidKeyException(
+          comment,
+          "leaves a part of the list in another file: put that file's lines in its place, or take"
+              + " the list's assembled form");
+    } else if (comment.startsWith("!#if")) {
+      conditions++;
+    } else if (comment.startsWith("!#endif") && conditions > 0) {
+      conditions--;
+    }
+  }
+
+  private void readRule(String text, ParsedLine verdict) {
+    HostRule.Parsed parsed = HostRule.parse(text);
+    // What is lifted only in some browsers stays blocked.
+    if (parsed == null || (conditions > 0 && parsed.cancels() != parsed.rule().exception())) {
+      verdict.skip();
+    } else {
+      verdict.hostRule = parsed;
     }
   }
 }

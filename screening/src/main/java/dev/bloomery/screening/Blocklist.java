@@ -27,6 +27,8 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Iterator;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.function.Supplier;
+import java.util.stream.LongStream;
 
 /**
  * A published list of URLs, senders, domains or IP ranges, held in a filter.
@@ -36,9 +38,9 @@ import java.util.concurrent.atomic.LongAdder;
  * ads.mightContain("cdn.Tracker.example"); // true if tracker.example is listed
  * }</pre>
  *
- * <p>A value that an entry covers always matches. Any other matches with at most the rate that was
- * asked for, however many probes its lookup takes. Any number of threads may use it. It is
- * serialized as its filter is.
+ * <p>A value that an entry covers always matches, unless one of the list's exceptions lets it
+ * through. Any other matches with at most the rate that was asked for, however many probes its
+ * lookup takes. Any number of threads may use it. It is serialized as its filter is.
  */
 @SuppressWarnings("serial") // SerialForm is written in its place.
 public final class Blocklist implements Filter<String>, StorableFilter, Serializable {
@@ -46,7 +48,7 @@ public final class Blocklist implements Filter<String>, StorableFilter, Serializ
       implements Serializable {
     private Object readResolve() throws InvalidObjectException {
       if (filter instanceof HashedFilter<?> hashed && filter.keys().id().equals(rule.keys().id())) {
-        return new Blocklist(rule, filter, hashed::mightContain);
+        return new Blocklist(rule, filter, hashed::mightContain, false);
       }
       throw new InvalidObjectException("the filter is not a blocklist of rule " + rule);
     }
@@ -56,11 +58,18 @@ public final class Blocklist implements Filter<String>, StorableFilter, Serializ
   private final NativeFilter<byte[]> filter;
   private final ProbeTest present;
   private final LongAdder invalidLookups = new LongAdder();
+  private final Supplier<ListExceptions> exceptions;
 
-  private Blocklist(BlocklistRule rule, NativeFilter<byte[]> filter, ProbeTest present) {
+  private Blocklist(
+      BlocklistRule rule, NativeFilter<byte[]> filter, ProbeTest present, boolean live) {
     this.rule = rule;
     this.filter = filter;
-    this.present = rule == BlocklistRule.IP ? new PrefixMemo(present) : present;
+    this.present = rule == BlocklistRule.IP && !live ? new PrefixMemo(present) : present;
+    ListExceptions fixed = live ? ListExceptions.NONE : ListExceptions.of(filter.metadata());
+    this.exceptions =
+        live && rule == BlocklistRule.DOMAIN
+            ? ListExceptions.following(filter::metadata)
+            : () -> fixed;
   }
 
   /**
@@ -97,20 +106,33 @@ public final class Blocklist implements Filter<String>, StorableFilter, Serializ
    * @throws FilterFormatException if the file is damaged, or is not a list of this rule
    */
   public static Blocklist load(Path path, BlocklistRule rule) throws IOException {
-    return over(rule, Filters.load(path, rule.keys()));
+    return loaded(rule, Filters.load(path, rule.keys()));
   }
 
   /**
    * Loads a list in any kind of filter from a stream, which is left open just past its last byte.
    */
   public static Blocklist load(InputStream in, BlocklistRule rule) throws IOException {
-    return over(rule, Filters.load(in, rule.keys()));
+    return loaded(rule, Filters.load(in, rule.keys()));
   }
 
-  private static Blocklist over(BlocklistRule rule, NativeFilter<byte[]> filter)
+  /**
+   * Returns the list in a filter that may go on changing, such as one in Redis or a mapped file.
+   * Its lookups see each entry and exception that is added.
+   *
+   * @throws IllegalArgumentException if the filter is not a list of this rule
+   */
+  public static Blocklist over(BlocklistRule rule, NativeFilter<byte[]> filter) {
+    if (filter instanceof HashedFilter<?> hashed && filter.keys().id().equals(rule.keys().id())) {
+      return new Blocklist(rule, filter, hashed::mightContain, true);
+    }
+    throw new IllegalArgumentException("not a blocklist of rule " + rule + ": " + filter);
+  }
+
+  private static Blocklist loaded(BlocklistRule rule, NativeFilter<byte[]> filter)
       throws FilterFormatException {
     if (filter instanceof HashedFilter<?> hashed) {
-      return new Blocklist(rule, filter, hashed::mightContain);
+      return new Blocklist(rule, filter, hashed::mightContain, false);
     }
     throw new FilterFormatException("this kind of filter cannot hold a blocklist: " + filter);
   }
@@ -120,11 +142,18 @@ public final class Blocklist implements Filter<String>, StorableFilter, Serializ
     return rule;
   }
 
-  /** Returns false if no entry covers the value, or if the value is invalid. */
+  /**
+   * Returns a copy of its filter, with the exceptions in its metadata, as for an upload to Redis.
+   */
+  public NativeFilter<byte[]> toFilter() {
+    return Filters.copy(filter);
+  }
+
+  /** Returns false if no entry covers the value, if an exception does, or if it is invalid. */
   @Override
   public boolean mightContain(String value) {
     try {
-      return rule.anyProbe(value, present);
+      return Probes.any(rule, exceptions.get(), value, present);
     } catch (InvalidKeyException invalid) {
       invalidLookups.increment();
       return false;
@@ -173,9 +202,9 @@ public final class Blocklist implements Filter<String>, StorableFilter, Serializ
     private final BlocklistRule rule;
     private final Keys<byte[]> keys;
     private final double filterRate;
+    private final ListSet lists;
     private boolean skipInvalid;
     private long skippedLines;
-    private long unappliedRules;
     private long[] hashes = new long[256];
     private int count;
 
@@ -183,6 +212,7 @@ public final class Blocklist implements Filter<String>, StorableFilter, Serializ
       this.rule = rule;
       this.keys = rule.keys().withSeed(seed);
       this.filterRate = rule.filterRate(rate);
+      this.lists = ListSet.of(rule);
     }
 
     /** From now on, skips and counts invalid lines. */
@@ -218,7 +248,7 @@ public final class Blocklist implements Filter<String>, StorableFilter, Serializ
 
     /** Returns how many rules were understood, but block no whole domain and were left out. */
     public long unappliedRules() {
-      return unappliedRules;
+      return lists.unappliedRules();
     }
 
     /**
@@ -228,39 +258,55 @@ public final class Blocklist implements Filter<String>, StorableFilter, Serializ
      *     in an error page
      */
     public Blocklist build() {
-      if (count == 0 && skippedLines > 0) {
+      // More lists may follow and cancel the late entries, so they are for this filter alone.
+      dropRepeats();
+      long[] all =
+          LongStream.concat(
+                  Arrays.stream(hashes, 0, count),
+                  lists.lateEntries().stream()
+                      .mapToLong(keys::hash)
+                      .distinct()
+                      .filter(hash -> Arrays.binarySearch(hashes, 0, count, hash) < 0))
+              .toArray();
+      long unappliedRules = lists.unappliedRules();
+      if (all.length == 0 && skippedLines > 0) {
         throw new IllegalStateException(
             "the list has no valid entry, and "
                 + skippedLines
                 + " invalid lines; check its source");
       }
-      if (count == 0 && unappliedRules > 0) {
+      if (all.length == 0 && unappliedRules + lists.lateRules() > 0) {
         throw new IllegalStateException(
             "the list would block nothing: none of its "
-                + unappliedRules
+                + (unappliedRules + lists.lateRules())
                 + " rules blocks a whole domain");
       }
       if (unappliedRules > 0) {
         System.getLogger("dev.bloomery").log(Level.WARNING, ListReader.warning(unappliedRules));
       }
-      dropRepeats();
-      BloomFilter<byte[]> filter = BloomFilter.create(keys, Math.max(1, count), filterRate);
-      filter.addEachHash(hashes, 0, count, new boolean[count]);
-      return new Blocklist(rule, filter, filter::mightContain);
+      BloomFilter<byte[]> filter = BloomFilter.create(keys, Math.max(1, all.length), filterRate);
+      filter.addEachHash(all, 0, all.length, new boolean[all.length]);
+      filter.metadata().addExceptions(lists.exceptions());
+      return new Blocklist(rule, filter, filter::mightContain, false);
     }
 
     private Builder add(Iterator<String> lines, String source) {
-      ListReader reader = ListReader.of(rule);
-      long number = 0;
-      try {
-        while (lines.hasNext()) {
-          String line = lines.next();
-          attempt(() -> reader.entries(line).forEach(this::add), source, ++number);
+      ListReader reader = lists.newReader();
+      for (long number = 1; lines.hasNext(); number++) {
+        try {
+          reader.entries(lines.next()).forEach(this::add);
+        } catch (InvalidKeyException invalid) {
+          skip(1, new InvalidKeyException(source + "line " + number + ": ", invalid));
         }
-        attempt(reader::finish, source, number);
-      } finally {
-        unappliedRules += reader.unappliedRules();
       }
+      reader
+          .end()
+          .ifPresent(
+              late ->
+                  skip(
+                      late.count(),
+                      new InvalidKeyException(
+                          source + "line " + late.line() + ": ", late.first())));
       return this;
     }
 
@@ -271,15 +317,11 @@ public final class Blocklist implements Filter<String>, StorableFilter, Serializ
       hashes[count++] = keys.hash(entry);
     }
 
-    private void attempt(Runnable reading, String source, long number) {
-      try {
-        reading.run();
-      } catch (InvalidKeyException invalid) {
-        if (!skipInvalid) {
-          throw new InvalidKeyException(source + "line " + number, invalid);
-        }
-        skippedLines++;
+    private void skip(long lines, InvalidKeyException first) {
+      if (!skipInvalid) {
+        throw first;
       }
+      skippedLines += lines;
     }
 
     /** Lists overlap heavily, and a repeat needs no room. */

@@ -1,7 +1,5 @@
 package dev.bloomery.screening;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.bloomery.Keys;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -85,22 +83,25 @@ public enum BlocklistRule {
    * @throws InvalidKeyException if any part of the line is not understood
    */
   public List<byte[]> entries(String line) {
+    ListReader reader = ListReader.of(this);
+    List<byte[]> entries = reader.entries(line);
+    reader.finishAlone();
+    // No one would see a count of rules left out.
     String content = ListLines.content(line);
-    if (content.isEmpty()) {
-      return List.of();
+    if (this == DOMAIN
+        && reader.unappliedRules() > 0
+        && !HostsFile.read(line, content, new ParsedLine())) {
+      throw new InvalidKeyException(
+          content, "is not a domain name with a dot, nor a rule that blocks one");
     }
-    return switch (this) {
-      case URL -> List.of(utf8(ListLines.url(content)));
-      case EMAIL -> List.of(utf8(ListLines.sender(content)));
-      case DOMAIN -> DomainLines.readAlone(line).stream().map(BlocklistRule::utf8).toList();
-      case IP -> AddressLines.entries(content);
-    };
+    return entries;
   }
 
   /**
-   * Returns the entries that would cover a value, narrowest first.
+   * Returns the entries that would cover a value, narrowest first. A value is taken for what it
+   * names: a URL for its host in a list of domains, and a cell of several addresses for each.
    *
-   * @throws InvalidKeyException if {@link #keyRule()} does not accept the value
+   * @throws InvalidKeyException if the value names nothing that {@link #keyRule()} accepts
    */
   public List<byte[]> probes(String value) {
     List<byte[]> probes = new ArrayList<>();
@@ -117,22 +118,18 @@ public enum BlocklistRule {
    * Tests a value's {@link #probes} without copying them, and stops at the first that passes:
    * {@code rule.anyProbe(value, filter::mightContain)}.
    *
-   * @throws InvalidKeyException if {@link #keyRule()} does not accept the value
+   * @throws InvalidKeyException if the value names nothing that {@link #keyRule()} accepts
    */
   public boolean anyProbe(String value, ProbeTest test) {
-    return Probes.any(this, value, test);
+    return Probes.any(this, ListExceptions.NONE, value, test);
   }
 
   /**
    * Does the same for a value that is a slice of UTF-8. Neither allocates for a plain ASCII value.
    *
-   * @throws InvalidKeyException if {@link #keyRule()} does not accept the value
+   * @throws InvalidKeyException if the value names nothing that {@link #keyRule()} accepts
    */
   public boolean anyProbe(byte[] utf8, int offset, int length, ProbeTest test) {
-    return Probes.any(this, utf8, offset, length, test);
-  }
-
-  private static byte[] utf8(String entry) {
-    return entry.getBytes(UTF_8);
+    return Probes.any(this, ListExceptions.NONE, utf8, offset, length, test);
   }
 }

@@ -57,7 +57,14 @@ final class Dnsmasq implements DomainSyntax {
           content, "is not a dnsmasq rule: write " + option + "=/DOMAIN/");
     }
     String answer = value.substring(end + 1);
-    if (!answer.isEmpty() && !(option.equals("address") && isNullAnswer(answer))) {
+    if (answer.equals("#") && !option.equals("address")) {
+      // The usual servers answer for these, whatever is said of the domains around them.
+      for (String domain : value.substring(1, end).split("/", -1)) {
+        verdict.pass(
+            domain, domain.startsWith("*.") ? ListExceptions.PASS << 1 : ListExceptions.ZONE);
+      }
+      return;
+    } else if (!answer.isEmpty() && !(option.equals("address") && isNullAnswer(answer))) {
       verdict.skip();
       return;
     }

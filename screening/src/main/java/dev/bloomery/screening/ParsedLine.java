@@ -1,14 +1,31 @@
 package dev.bloomery.screening;
 
 import dev.bloomery.screening.internal.canonical.Addresses;
+import dev.bloomery.screening.internal.canonical.Domains;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
-/** What one line of a list of domains comes to: the domains it blocks, and rules that do not. */
+/** What one line of a list of domains comes to: the domains it blocks or lets through. */
 final class ParsedLine {
   final List<String> domains = new ArrayList<>(1);
-  int unapplied;
+
+  /** The domains that it lets through, each as a {@link ListExceptions#line}. */
+  final List<String> passes = new ArrayList<>();
+
+  HostRule.@Nullable Parsed hostRule;
+  long unapplied;
+
+  /** Lets a domain through. One for the root, or for an address, is only counted. */
+  void pass(String name, int flags) {
+    String domain = Domains.tryCanonical(ListLines.withoutDomainMark(name));
+    if (domain == null) {
+      skip();
+    } else {
+      passes.add(ListExceptions.line(domain, flags));
+    }
+  }
 
   /** Blocks a domain and all under it. Generated lists hold stray addresses, which are no names. */
   void block(String name) {

@@ -51,6 +51,20 @@ public final class PlainLists {
     return alone && colon - start >= MIN_HASH_DIGITS ? colon - offset : length;
   }
 
+  /** Returns whether a line of a list of hashes or numbers starts with #, ; or //. */
+  public static boolean isComment(byte[] line, int offset, int length) {
+    Objects.checkFromIndexSize(offset, length, line.length);
+    int end = offset + length;
+    int at = offset;
+    while (at < end && Text.isSpace((char) line[at])) {
+      at++;
+    }
+    return at < end
+        && (line[at] == '#'
+            || line[at] == ';'
+            || (line[at] == '/' && at + 1 < end && line[at + 1] == '/'));
+  }
+
   /**
    * Looks at the start of a word list, of which some kilobytes are enough.
    *

@@ -134,23 +134,30 @@ final class PolicyZone implements DomainSyntax {
 
   private static void apply(ZoneRecord record, String domain, ParsedLine verdict) {
     String lastLabel = domain.substring(domain.lastIndexOf('.') + 1);
-    if (!OTHER_TRIGGERS.contains(lastLabel) && blocks(record, domain)) {
+    if (OTHER_TRIGGERS.contains(lastLabel)) {
+      verdict.skip();
+    } else if (passes(record, domain)) {
+      verdict.pass(domain, ListExceptions.PASS << (domain.startsWith("*.") ? 1 : 0));
+    } else if (blocks(record)) {
       verdict.block(domain);
     } else {
       verdict.skip();
     }
   }
 
-  private static boolean blocks(ZoneRecord record, String domain) {
+  /** A name that points at itself is the older way to write rpz-passthru. */
+  private static boolean passes(ZoneRecord record, String domain) {
+    return record.type().equals("CNAME")
+        && List.of("rpz-passthru.", "rpz-passthru", domain + '.').contains(record.data().get(0));
+  }
+
+  private static boolean blocks(ZoneRecord record) {
     if (!record.type().equals("CNAME")) {
       return record.isAddress();
     }
     String target = record.data().get(0);
     boolean special = target.startsWith("rpz-") && target.indexOf('.') >= target.length() - 1;
-    // A name that points at itself is the older way to write rpz-passthru.
-    return special
-        ? target.equals("rpz-drop.")
-        : !target.equals(domain + '.') && !target.equals("rpz-passthru");
+    return !special || target.equals("rpz-drop.");
   }
 
   private String absolute(String name) {

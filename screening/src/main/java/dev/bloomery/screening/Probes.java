@@ -4,9 +4,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.bloomery.screening.BlocklistRule.ProbeTest;
 import dev.bloomery.screening.internal.canonical.AsciiAddresses;
+import dev.bloomery.screening.internal.canonical.AsciiHosts;
 import dev.bloomery.screening.internal.canonical.AsciiKeys;
-import dev.bloomery.screening.internal.canonical.Domains;
+import dev.bloomery.screening.internal.canonical.Mentions;
 import dev.bloomery.screening.internal.canonical.Text;
+import java.util.Arrays;
+import java.util.List;
 import java.util.Objects;
 
 /**
@@ -16,72 +19,108 @@ import java.util.Objects;
 final class Probes {
   private static final int BUFFER_BYTES = 2048;
 
-  // A buffer holds an IP address's probe, then the value's text, and last whether it is in use.
+  // A buffer holds an IP address's probe, then the value's text with room for a rule's strength,
+  // and last whether it is in use.
   private static final int TEXT = 24;
   private static final int IN_USE = BUFFER_BYTES - 1;
+  private static final int MAX_TEXT = IN_USE - TEXT - Long.BYTES;
 
   /** A bare array, since an object of ours would let each thread keep this class loader alive. */
   private static final ThreadLocal<byte[]> BUFFERS =
       ThreadLocal.withInitial(() -> new byte[BUFFER_BYTES]);
 
-  /** Each ASCII character as a domain's key has it, or 0x80 if none may. */
-  private static final byte[] IN_DOMAIN = new byte[0x80];
-
-  static {
-    for (char c = 0; c < IN_DOMAIN.length; c++) {
-      IN_DOMAIN[c] = Domains.isLabelCharacter(c) || c == '.' ? lower((byte) c) : (byte) 0x80;
-    }
-  }
-
   private Probes() {}
 
-  static boolean any(BlocklistRule rule, String value, ProbeTest test) {
+  static boolean any(BlocklistRule rule, ListExceptions except, String value, ProbeTest test) {
     int length = value.length();
-    if (length > IN_USE - TEXT) {
-      return general(rule, value, test);
+    if (length > MAX_TEXT) {
+      return general(rule, except, value, test);
     }
     byte[] buffer = borrow();
     try {
-      long dots = rule == BlocklistRule.DOMAIN ? copyShortDomain(value, buffer) : -1;
-      if (dots >= 0) {
-        return anyLabel(buffer, length, dots, test);
-      }
-      int all = 0;
-      for (int i = 0; i < length; i++) {
-        char c = value.charAt(i);
-        all |= c;
-        buffer[TEXT + i] = (byte) c;
-      }
-      Outcome outcome = all < 0x80 ? ascii(rule, buffer, length, test) : Outcome.NOT_PLAIN;
-      return outcome == Outcome.NOT_PLAIN ? general(rule, value, test) : outcome == Outcome.FOUND;
+      Outcome outcome =
+          AsciiHosts.copy(value, buffer, TEXT)
+              ? ascii(rule, except, buffer, length, test)
+              : Outcome.NOT_PLAIN;
+      return outcome == Outcome.NOT_PLAIN
+          ? general(rule, except, value, test)
+          : outcome == Outcome.FOUND;
     } finally {
       buffer[IN_USE] = 0;
     }
   }
 
-  static boolean any(BlocklistRule rule, byte[] utf8, int offset, int length, ProbeTest test) {
+  static boolean any(
+      BlocklistRule rule,
+      ListExceptions except,
+      byte[] utf8,
+      int offset,
+      int length,
+      ProbeTest test) {
     Objects.checkFromIndexSize(offset, length, utf8.length);
     Outcome outcome = Outcome.NOT_PLAIN;
-    if (length <= IN_USE - TEXT) {
+    if (length <= MAX_TEXT) {
       byte[] buffer = borrow();
       try {
         System.arraycopy(utf8, offset, buffer, TEXT, length);
-        outcome = ascii(rule, buffer, length, test);
+        outcome = ascii(rule, except, buffer, length, test);
       } finally {
         buffer[IN_USE] = 0;
       }
     }
     return outcome == Outcome.NOT_PLAIN
-        ? general(rule, new String(utf8, offset, length, UTF_8), test)
+        ? general(rule, except, new String(utf8, offset, length, UTF_8), test)
         : outcome == Outcome.FOUND;
   }
 
-  /** The whole rule, for any value. */
-  static boolean general(BlocklistRule rule, String value, ProbeTest test) {
+  /** The whole rule, for any value: the key that it is, or else those that it names. */
+  static boolean general(BlocklistRule rule, ListExceptions except, String value, ProbeTest test) {
+    InvalidKeyException refusal = null;
+    try {
+      boolean found = ofKey(rule, except, value, test);
+      // A URL takes any text after its host, and so also a second URL.
+      if (found || rule != BlocklistRule.URL) {
+        return found;
+      }
+    } catch (InvalidKeyException noKey) {
+      refusal = noKey;
+    }
+    boolean named = false;
+    for (String mention : mentions(rule, value)) {
+      try {
+        if (!mention.equals(Text.trim(value))) {
+          if (ofKey(rule, except, mention, test)) {
+            return true;
+          }
+          named = true;
+        }
+      } catch (InvalidKeyException remark) {
+        // Such as the "unknown" that a proxy writes among addresses.
+      }
+    }
+    if (refusal != null && !named) {
+      throw refusal;
+    }
+    return false;
+  }
+
+  private static List<String> mentions(BlocklistRule rule, String value) {
+    return switch (rule) {
+      case URL -> Mentions.urls(value);
+      case EMAIL -> Mentions.senders(value);
+      case DOMAIN, IP -> Mentions.hosts(value);
+    };
+  }
+
+  private static boolean ofKey(
+      BlocklistRule rule, ListExceptions except, String value, ProbeTest test) {
     if (rule == BlocklistRule.IP) {
       return Networks.anyProbe(value, test);
     }
     byte[] key = rule.keyRule().keys().encode(value);
+    if (rule == BlocklistRule.DOMAIN && except.size() > 0) {
+      return except.anyParent(Arrays.copyOf(key, key.length + 2), 0, key.length, test);
+    }
     return test.test(key, 0, key.length)
         || (rule != BlocklistRule.URL && anyParent(key, 0, key.length, test));
   }
@@ -96,7 +135,20 @@ final class Probes {
     }
   }
 
-  private static Outcome ascii(BlocklistRule rule, byte[] buffer, int length, ProbeTest test) {
+  private static Outcome ascii(
+      BlocklistRule rule, ListExceptions except, byte[] buffer, int length, ProbeTest test) {
+    long dots = rule == BlocklistRule.DOMAIN ? AsciiHosts.dots(buffer, TEXT, length) : -1;
+    if (dots < 0) {
+      return anyAscii(rule, except, buffer, length, test);
+    }
+    return Outcome.of(
+        except.size() == 0
+            ? anyLabel(buffer, length, dots, test)
+            : except.anyParent(buffer, TEXT, TEXT + length, test));
+  }
+
+  private static Outcome anyAscii(
+      BlocklistRule rule, ListExceptions except, byte[] buffer, int length, ProbeTest test) {
     int from = TEXT;
     int to = TEXT + length;
     while (from < to && Text.isSpace((char) buffer[from])) {
@@ -105,23 +157,37 @@ final class Probes {
     while (from < to && Text.isSpace((char) buffer[to - 1])) {
       to--;
     }
-    return switch (rule) {
-      case URL ->
-          AsciiKeys.isUrl(buffer, from, to)
-              ? Outcome.of(test.test(buffer, from, to - from))
-              : Outcome.NOT_PLAIN;
-      case EMAIL, DOMAIN -> name(rule.keyRule(), buffer, from, to, test);
-      case IP -> address(buffer, from, to, test);
-    };
+    if (rule == BlocklistRule.URL) {
+      return AsciiKeys.isUrl(buffer, from, to) && !AsciiHosts.mayHoldSeveral(buffer, from, to)
+          ? Outcome.of(test.test(buffer, from, to - from))
+          : Outcome.NOT_PLAIN;
+    } else if (rule == BlocklistRule.EMAIL) {
+      return name(rule, except, buffer, from, to, test);
+    }
+    Outcome whole = rule == BlocklistRule.IP ? address(buffer, from, to, test) : Outcome.NOT_PLAIN;
+    if (whole != Outcome.NOT_PLAIN) {
+      return whole;
+    }
+    int start = AsciiHosts.hostStart(buffer, from, to);
+    int end = AsciiHosts.hostEnd(buffer, from, start, to);
+    if (end < 0) {
+      return Outcome.NOT_PLAIN;
+    }
+    return rule == BlocklistRule.IP
+        ? address(buffer, start, end, test)
+        : name(rule, except, buffer, start, end, test);
   }
 
-  private static Outcome name(KeyRule rule, byte[] buffer, int from, int to, ProbeTest test) {
+  private static Outcome name(
+      BlocklistRule rule, ListExceptions except, byte[] buffer, int from, int to, ProbeTest test) {
     for (int i = from; i < to; i++) {
       buffer[i] = lower(buffer[i]);
     }
     int end = from < to && buffer[to - 1] == '.' ? to - 1 : to;
-    if (!rule.isPlainKey(buffer, from, end - from)) {
+    if (!rule.keyRule().isPlainKey(buffer, from, end - from)) {
       return Outcome.NOT_PLAIN;
+    } else if (rule == BlocklistRule.DOMAIN && except.size() > 0) {
+      return Outcome.of(except.anyParent(buffer, from, end, test));
     }
     return Outcome.of(test.test(buffer, from, end - from) || anyParent(buffer, from, end, test));
   }
@@ -134,30 +200,6 @@ final class Probes {
     return AsciiAddresses.parseV6(buffer, from, to, buffer)
         ? Outcome.of(Networks.anyProbeV6(buffer, test))
         : Outcome.NOT_PLAIN;
-  }
-
-  /**
-   * Copies, checks and splits the commonest value in one pass that never branches on a character.
-   * Returns a bit for each dot, or -1 if this is not a plain domain of under 64 characters.
-   */
-  private static long copyShortDomain(String value, byte[] buffer) {
-    int length = value.length();
-    if (length == 0 || length > Domains.MAX_LABEL_LENGTH) {
-      return -1;
-    }
-    int all = 0;
-    long dots = 0;
-    for (int i = length - 1; i >= 0; i--) {
-      char c = value.charAt(i);
-      byte folded = IN_DOMAIN[c & 0x7F];
-      buffer[TEXT + i] = folded;
-      all |= c | folded;
-      dots = dots << 1 | ((c ^ '.') - 1) >>> 31;
-    }
-    boolean emptyLabel = (dots & (dots << 1 | 1)) != 0;
-    // Of the characters of a name, only letters and the underscore come after the digits.
-    boolean plain = all >>> 7 == 0 && !emptyLabel && buffer[TEXT + length - 1] > '9';
-    return plain ? dots : -1;
   }
 
   private static boolean anyLabel(byte[] buffer, int length, long dots, ProbeTest test) {

@@ -29,16 +29,21 @@ final class Unbound implements DomainSyntax {
           "redirect",
           "refuse",
           "static");
+
+  /** These resolve a zone although one around it is blocked. */
   private static final Set<String> RESOLVING_TYPES =
+      Set.of("always_transparent", "inform", "transparent", "typetransparent");
+
+  /** These withhold one type of address, or leave the answer to another zone. */
+  private static final Set<String> OTHER_TYPES =
       Set.of(
-          "always_transparent",
           "block_a",
-          "inform",
+          "block_a_wdata",
+          "block_aaaa",
+          "block_aaaa_wdata",
           "ipset",
           "nodefault",
-          "noview",
-          "transparent",
-          "typetransparent");
+          "noview");
 
   /** Statements that send queries or the reader elsewhere. The rest are settings, not rules. */
   private static final Set<String> OTHER_RULES =
@@ -77,6 +82,8 @@ final class Unbound implements DomainSyntax {
     if (BLOCKING_TYPES.contains(type)) {
       verdict.block(zone);
     } else if (RESOLVING_TYPES.contains(type)) {
+      verdict.pass(zone, ListExceptions.ZONE);
+    } else if (OTHER_TYPES.contains(type)) {
       verdict.skip();
     } else {
       throw new InvalidKeyException(type, "is not a type of local-zone, such as always_nxdomain");

@@ -25,7 +25,7 @@ class BlocklistRuleTest {
           DOMAIN => .ads.example ; seen in May => x.ads.example => ads.example.org
           DOMAIN => @ads.example => x.ads.example => x.example
           DOMAIN => ||ads.example^ => x.ads.example => x.example
-          DOMAIN => test => a.test => test.example
+          DOMAIN => .test => a.test => test.example
           DOMAIN => bücher.example => www.xn--bcher-kva.example => bucher.example
           DOMAIN => 0.0.0.0\ta.example  b.example#c.example => b.example => c.example
           DOMAIN => 127.0.0.1 localhost a.example => a.example => localhost
@@ -53,6 +53,35 @@ class BlocklistRuleTest {
           IP => ::/0 => fe80::1 => 192.0.2.1
           IP => ::-::ffff:ffff:ffff => ::1 => 192.0.2.1
           IP => ::ffff:192.0.2.1-::ffff:192.0.2.9 => 192.0.2.9 => 192.0.2.10
+          IP => 192.0.2.0\t192.0.2.127\t25\tSome Net, Ltd => 192.0.2.127 => 192.0.2.128
+          IP => "192.0.2.0","192.0.2.127","ZZ" => 192.0.2.127 => 192.0.2.128
+          IP => 2001:db8::,2001:db8::ff,ZZ => 2001:db8::ff => 2001:db8::100
+          IP => 192.0.2.0 255.255.255.128 => 192.0.2.127 => 192.0.2.128
+          IP => Lab #2: a-b, Inc:192.0.2.10-192.0.2.20 => 192.0.2.20 => 192.0.2.21
+          IP => 192.000.002.010 - 192.000.002.020 , 100 , a: b => 192.0.2.10 => 192.0.2.8
+          IP => 192.0.2.0/25;case 1 => 192.0.2.127 => 192.0.2.128
+          IP => 192.0.2.1 // seen twice => 192.0.2.1 => 192.0.2.2
+          IP => 192[.]0[.]2[.]1 => 192.0.2.1 => 192.0.2.2
+          IP => 192.0.2.1 => 192.0.2.1:443 => 192.0.2.2:443
+          IP => 2001:db8::1 => [2001:db8::1]:80 => 2001:db8::1:80
+          IP => 192.0.2.1 => unknown, 10.0.0.1, 192.0.2.1 => 10.0.0.1, 192.0.2.2
+          IP => 2001:db8::1 => for=10.0.0.1, for="[2001:db8::1]:4711" => for=10.0.0.1
+          IP => 192.0.2.1 => http://u@192.0.2.1:81/x => http://192.0.2.1@192.0.2.2/192.0.2.1
+          DOMAIN => ads(.)example => x.ads[.]example => x.example
+          DOMAIN => ads.example => ADS.example.:443 => x.example:443
+          DOMAIN => ads.example => https://u:p@x.ads.example/a => https://ads.example@x.example/
+          DOMAIN => ads.example => ads.example/a?b => x.example/ads.example
+          DOMAIN => ads.example => //ads.example?a => http://x.example?u=http://ads.example
+          DOMAIN => ads.example => a.example; ads.example => a.example; b.example
+          DOMAIN => ads.example => Ann <ann@ads.example> => ads.example@x.example
+          DOMAIN => bücher.example => https://BÜCHER.example/ => https://bucher.example/
+          EMAIL => b@y.example => a@x.example; b@y.example => a@x.example; c@y.example
+          EMAIL => y.example => "Bo, B" <b@y.example>, a@x.example => "b@y.example" <a@x.example>
+          EMAIL => b[at]y[.]example => mailto:b@y.example => c@y.example
+          URL => hxxps[://]a[.]example/x => https://a.example/x => http://a.example/x
+          URL => a.example:81/x => https://a.example:81/x => https://a.example/x
+          URL => http://a.example/x y => http://a.example/x%20y => http://a.example/x
+          URL => http://a.example/x => http://b.example/, http://a.example/x => http://a.example/x,y
           IP => ::/8 => ::1 => 192.0.2.1
           """)
   void aLineCoversOneValueAndNotItsNeighbour(
@@ -66,6 +95,8 @@ class BlocklistRuleTest {
     "URL, ''",
     "EMAIL, ' \t'",
     "EMAIL, '#spam@example.com'",
+    "IP, '// title'",
+    "IP, '192.0.2.0 - 192.0.2.9 , 200 , permitted'",
     "IP, '; Last-Modified: today'",
     "IP, '\ufeff# title'",
     "DOMAIN, '! Title: ads'",
@@ -88,11 +119,12 @@ class BlocklistRuleTest {
     "DOMAIN, @@||a.example^, not a domain name",
     "DOMAIN, ||a.example^$third-party, not a domain name",
     "DOMAIN, 0.0.0.0 a.example b..example, each label",
-    "DOMAIN, 192.0.2.1, as an IP address does",
+    "DOMAIN, 192.0.2.1, not a domain name",
+    "DOMAIN, test, not a domain name with a dot",
     "EMAIL, email, it has no @",
     "EMAIL, @, a domain must follow",
     "EMAIL, a@example.com b@example.com, has a space",
-    "URL, example.com/a, must start with a scheme",
+    "URL, /a/b, must start with a scheme",
     "URL, http://a.example/ http://b.example/, not one URL",
     "IP, 192.0.2.0/33, a length up to 32",
     "IP, 192.0.2.0/, a length up to 32",
@@ -100,7 +132,9 @@ class BlocklistRuleTest {
     "IP, 2001:db8::/129, a length up to 128",
     "IP, 192.0.2.9-192.0.2.1, lower address must come first",
     "IP, 192.0.2.1-2001:db8::1, mixes IPv4 and IPv6",
-    "IP, 192.0.2.1 192.0.2.9, not an IP address",
+    "IP, 192.0.2.1 192.0.2.9 192.0.2.20, not one entry",
+    "IP, 0.0.0.0 192.0.2.9, a hosts file",
+    "IP, 403 Forbidden, \"403 Forbidden\"",
     "IP, 192.0.2.1-9, not an IP address"
   })
   void aLineIsRefusedWithItsReason(BlocklistRule rule, String line, String reason) {

@@ -78,7 +78,7 @@ class KeyRuleTest {
   void anyValidValueIsCoveredByItselfOrRefusedAsALine(@ForAll("jumbles") String text) {
     for (BlocklistRule rule : BlocklistRule.values()) {
       Blocklist.Builder list = Blocklist.builder(rule, 1e-9).skipInvalid().addLines(List.of(text));
-      if (list.skippedLines() == 0
+      if (list.skippedLines() + list.unappliedRules() == 0
           && ListLines.content(text).equals(text)
           && key(rule.keyRule(), text).isPresent()) {
         assertThat(list.build().mightContain(text)).as(rule.name()).isTrue();

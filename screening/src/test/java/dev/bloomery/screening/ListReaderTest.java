@@ -252,6 +252,7 @@ class ListReaderTest {
     list.lines()
         .forEach(line -> reader.entries(line).forEach(e -> domains.add(new String(e, UTF_8))));
     reader.finish();
+    domains.removeIf(entry -> entry.indexOf(Strength.SEPARATOR) >= 0);
     assertThat(domains).isEqualTo(Text.fields(labels).stream().map(l -> l + ".example").toList());
     assertThat(reader.unappliedRules()).isEqualTo(unapplied);
   }

@@ -75,7 +75,8 @@ class ProbesTest {
     byte[] padded = ("a." + value + ".1").getBytes(UTF_8);
     int length = padded.length - 4;
     for (BlocklistRule rule : BlocklistRule.values()) {
-      List<String> expected = probes(test -> Probes.general(rule, value, test));
+      List<String> expected =
+          probes(test -> Probes.general(rule, ListExceptions.NONE, value, test));
       assertThat(probes(test -> rule.anyProbe(value, test))).isEqualTo(expected);
       assertThat(probes(test -> rule.anyProbe(padded, 2, length, test))).isEqualTo(expected);
     }

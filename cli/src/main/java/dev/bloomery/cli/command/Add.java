@@ -13,6 +13,7 @@ import dev.bloomery.cli.store.FilterWarnings;
 import dev.bloomery.cli.store.KeySpool;
 import dev.bloomery.cli.store.OpenFilter;
 import java.io.IOException;
+import java.util.Optional;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
@@ -35,14 +36,17 @@ final class Add extends KeyedJob {
     location.requireApartFrom(sources());
     OpenFilter open = location.openToChange();
     KeyFormat format = keyOptions.formatOf(open);
+    input.useExceptionsOf(open.filter());
     if (location.changesInPlace() && !open.grows() && !overfill.allowed && !isCountedWindow(open)) {
       addAllOrNone(input, format, open, location);
     } else {
       addAll(input, format, open, location.changesInPlace());
     }
+    location.addExceptions(open, input.exceptions());
     if (location.changesInPlace() || !input.hadKeys()) {
+      Optional<String> warning = FilterWarnings.overCapacity(open);
       location.save(open.storable());
-      FilterWarnings.overCapacity(open).ifPresent(console::warn);
+      warning.ifPresent(console::warn);
     } else {
       overfill.save(open, location, console);
     }

@@ -102,7 +102,9 @@ final class Build implements Job {
         try (SpillingBuild build = new SpillingBuild(ours.variant(), keys)) {
           input.read(format, ReadPurpose.LIST, build::add);
           refuseToEmpty(input, location);
-          location.save(build.finish(count -> budget.plan(ours.variant(), sizing, count, rate)));
+          location.save(
+              build.finish(
+                  count -> budget.plan(ours.variant(), sizing, count, rate), input.exceptions()));
         }
         return OK;
       }
@@ -125,6 +127,7 @@ final class Build implements Job {
           spool.addTo(open.addable());
         }
         refuseToEmpty(input, location);
+        location.addExceptions(open, input.exceptions());
         overfill.save(open, location, console);
       }
     }
@@ -185,6 +188,7 @@ final class Build implements Job {
     OpenFilter open = location.create(model.keys(), model.plan(), true);
     Add.addAll(input, model.format(), open, false);
     refuseToEmpty(input, location);
+    location.addExceptions(open, input.exceptions());
     overfill.save(open, location, console);
   }
 

@@ -4,6 +4,7 @@ import dev.bloomery.Ability;
 import dev.bloomery.Filter;
 import dev.bloomery.FilterStats;
 import dev.bloomery.Keys;
+import dev.bloomery.Metadata;
 import dev.bloomery.bloom.BloomPlan;
 import dev.bloomery.cli.keys.KeyFormat;
 import dev.bloomery.cli.option.FormatOptions;
@@ -19,6 +20,7 @@ import dev.bloomery.filters.FilterPlan;
 import dev.bloomery.internal.home.FilterHome.Access;
 import dev.bloomery.internal.spelling.Span;
 import dev.bloomery.redis.RedisFilter;
+import dev.bloomery.screening.ListExceptions;
 import java.io.IOException;
 import java.util.Optional;
 import picocli.CommandLine.Command;
@@ -108,7 +110,12 @@ final class Info implements Job {
         shared.expiry().ifPresent(time -> report.text("expires", time));
       }
       report.flag("stale checksum", open.unchecked());
-      report.metadata(open.ours().metadata().asMap());
+      Metadata metadata = open.ours().metadata();
+      int exceptions = ListExceptions.of(metadata).size();
+      if (exceptions > 0) {
+        report.count("exceptions", exceptions);
+      }
+      report.metadata(metadata.withoutExceptions().asMap());
     }
   }
 

@@ -45,6 +45,9 @@ final class Remove extends KeyedJob {
       input.read(keyOptions.formatOf(open), ReadPurpose.LIST, batch -> remove(batch, removable));
     }
     location.save(open.storable());
+    if (!input.exceptions().isEmpty()) {
+      console.warn("exceptions cannot be removed, and stay as they are; build the filter again");
+    }
     if (absent > 0) {
       console.warn("skipped " + Show.count(absent, "key") + " that the filter did not hold");
     }

@@ -3,6 +3,8 @@ package dev.bloomery.cli.input;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.bloomery.Filter;
+import dev.bloomery.Metadata;
+import dev.bloomery.NativeFilter;
 import dev.bloomery.cli.input.pipeline.BadRecordException;
 import dev.bloomery.cli.input.pipeline.Batch;
 import dev.bloomery.cli.input.pipeline.BatchBuilder;
@@ -15,7 +17,10 @@ import dev.bloomery.cli.input.source.Lookahead;
 import dev.bloomery.cli.input.source.Source;
 import dev.bloomery.cli.input.source.Sources;
 import dev.bloomery.cli.input.table.CellReader;
+import dev.bloomery.cli.keys.BlocklistState;
 import dev.bloomery.cli.keys.KeyFormat;
+import dev.bloomery.screening.BlocklistRule;
+import dev.bloomery.screening.ListSet;
 import dev.bloomery.screening.internal.KeyList;
 import dev.bloomery.screening.internal.Quote;
 import java.io.File;
@@ -27,6 +32,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -47,6 +53,8 @@ public final class Input {
 
   private boolean refusesNumbers;
   private boolean hadKeys;
+  private @Nullable Supplier<Metadata> storedMetadata;
+  private List<String> exceptions = List.of();
 
   Input(
       List<String> arguments,
@@ -86,6 +94,18 @@ public final class Input {
     return hadKeys;
   }
 
+  /** Returns the exceptions of the blocklists that have been read, for the filter's metadata. */
+  public List<String> exceptions() {
+    return exceptions;
+  }
+
+  /** Has reading go by the exceptions that a filter holds, if it is a blocklist. */
+  public void useExceptionsOf(Filter<byte[]> filter) {
+    if (filter instanceof NativeFilter<byte[]> ours) {
+      storedMetadata = ours::metadata;
+    }
+  }
+
   /** Has reading fail if the first keys are all numbers or hashes, whose type must be given. */
   public void refuseNumbersAsText() {
     refusesNumbers = true;
@@ -119,6 +139,7 @@ public final class Input {
   /** Gives the destination the rows, each with whether it matches a filter. */
   public void check(KeyFormat format, Filter<byte[]> filter, ExactOptions exact, RowSink out)
       throws IOException {
+    useExceptionsOf(filter);
     if (!exact.lists.isEmpty()) {
       Input list = listOf(exact);
       list.requireUsable(format);
@@ -151,7 +172,13 @@ public final class Input {
           inspect(batch);
           consumer.accept(batch);
         };
-    Pipeline pipeline = new Pipeline(format, use, settings.skipInvalid(), inspecting, idle);
+    BlocklistRule rule = format.schema().blocklist();
+    BlocklistState blocklist =
+        rule == null
+            ? null
+            : BlocklistState.of(rule, Objects.requireNonNullElse(storedMetadata, Metadata::new));
+    Pipeline pipeline =
+        new Pipeline(format, use, settings.skipInvalid(), blocklist, inspecting, idle);
     try {
       for (String argument : arguments) {
         readArgument(argument, pipeline);
@@ -163,7 +190,10 @@ public final class Input {
     } finally {
       pipeline.rethrow();
     }
-    pipeline.problems().report(warnings);
+    pipeline.sendLateEntries();
+    pipeline.problems().report(warnings, storedMetadata != null);
+    ListSet lists = pipeline.lists();
+    exceptions = lists == null ? List.of() : lists.exceptions();
   }
 
   private void inspect(Batch batch) {

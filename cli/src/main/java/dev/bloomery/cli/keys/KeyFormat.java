@@ -4,6 +4,7 @@ import dev.bloomery.Keys;
 import dev.bloomery.screening.BlocklistRule;
 import dev.bloomery.screening.internal.KeySchema;
 import dev.bloomery.screening.internal.KeyType;
+import dev.bloomery.screening.ngrams.NgramRule;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -54,6 +55,9 @@ public record KeyFormat(KeySchema schema, Keys<byte[]> keys) {
     KeyFormat format = ofId(id).orElse(null);
     if ("hex".equalsIgnoreCase(names) && (format == null || format.isNested())) {
       return new KeyFormat(KeySchema.of(List.of(KeyType.HEX), false), Keys.encoded(id));
+    } else if (NgramRule.forKeysId(id).isPresent()) {
+      throw new IllegalArgumentException(
+          "the filter holds n-grams, which only check and dedupe --ngrams take");
     } else if (format == null) {
       throw new IllegalArgumentException(
           "the filter has "
@@ -92,6 +96,13 @@ public record KeyFormat(KeySchema schema, Keys<byte[]> keys) {
   /** Returns whether a key is one field's bytes as they are. */
   public boolean isText() {
     return !schema.isComposite() && schema.types().get(0) == KeyType.TEXT;
+  }
+
+  /** Returns whether a key is one number, hash or UUID, and so cannot look like a comment. */
+  public boolean isDigits() {
+    KeyType type = schema.types().get(0);
+    return !schema.isComposite()
+        && (type.isInteger() || type == KeyType.HEX || type == KeyType.UUID);
   }
 
   /** Returns the most keys that one lookup asks the filter about. */

@@ -6,6 +6,7 @@ import dev.bloomery.FilterKind;
 import dev.bloomery.Keys;
 import dev.bloomery.StorableFilter;
 import dev.bloomery.bloom.BloomView;
+import dev.bloomery.bloom.MappedBloomFilter;
 import dev.bloomery.cli.output.Console;
 import dev.bloomery.compressed.PackedFilter;
 import dev.bloomery.file.FilterFiles;
@@ -42,6 +43,7 @@ public final class FilterLocation implements Closeable {
   private final FilterHome home;
   private @Nullable RollbackWatch rollbacks;
   private @Nullable Update<byte[]> update;
+  private List<String> exceptionsAfterCommit = List.of();
 
   /** Names one of our own filters. */
   public FilterLocation(String name, Console console) {
@@ -201,10 +203,22 @@ public final class FilterLocation implements Closeable {
     }
   }
 
+  /** Gives a blocklist that is about to be saved here the exceptions that were read for it. */
+  public void addExceptions(OpenFilter open, List<String> lines) {
+    if (open.filter() instanceof MappedBloomFilter) {
+      exceptionsAfterCommit = lines;
+    } else if (!lines.isEmpty()) {
+      open.ours().metadata().addExceptions(lines);
+    }
+  }
+
   /** Commits the filter that was opened or created here, or else stores the one that is given. */
   public void save(StorableFilter filter) throws IOException {
     if (update != null) {
       update.commit();
+      if (!exceptionsAfterCommit.isEmpty()) {
+        ((FileHome) home).addExceptions(exceptionsAfterCommit);
+      }
       return;
     }
     Optional<Instant> expiry = isShared() ? ((RedisHome) home).expiry() : Optional.empty();

@@ -11,6 +11,7 @@ import dev.bloomery.filters.Filters;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.function.LongFunction;
 
 /** The build of a kind that can {@link Ability#SPILL}, in the temporary folder. */
@@ -34,7 +35,9 @@ public final class SpillingBuild implements Closeable {
   }
 
   /** Builds to the plan for the number of distinct keys. Save the result before closing this. */
-  public StorableFilter finish(LongFunction<FilterPlan> planFor) throws IOException {
+  public StorableFilter finish(LongFunction<FilterPlan> planFor, List<String> exceptions)
+      throws IOException {
+    builder.metadata().addExceptions(exceptions);
     try {
       return builder.build(planFor.apply(Math.max(1, builder.countKeys())).rate());
     } catch (IOException failure) {

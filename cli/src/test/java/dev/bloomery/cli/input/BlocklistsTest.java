@@ -87,7 +87,7 @@ class BlocklistsTest {
     String rules = "[Adblock Plus 2.0]\n@@||good.example^\n||a.example/path\n";
     Reading reading = with("--keys=domain").of(rules + "||ads.example^\n");
     assertThat(reading.keys()).hasSize(1);
-    assertThat(reading.warnings).singleElement().asString().contains("2 ");
+    assertThat(reading.warnings).singleElement().asString().startsWith("1 rule");
     assertThatThrownBy(with("--keys=domain").of(rules)::keys).hasMessageContaining("no entry");
   }
 

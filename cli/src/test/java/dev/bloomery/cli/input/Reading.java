@@ -84,7 +84,9 @@ public final class Reading {
     KeyFormat format = options.newFormat(ReadPurpose.LIST);
     BloomFilter<byte[]> filter =
         BloomFilter.create(format.keys(), capacity, format.filterRate(rate));
-    input().read(format, ReadPurpose.LIST, batch -> batch.addTo(filter));
+    Input input = input();
+    input.read(format, ReadPurpose.LIST, batch -> batch.addTo(filter));
+    filter.metadata().addExceptions(input.exceptions());
     return filter;
   }
 

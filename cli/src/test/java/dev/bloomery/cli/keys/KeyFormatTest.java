@@ -53,7 +53,7 @@ class KeyFormatTest {
     "long, -9223372036854775809",
     "long, 92233720368547758070",
     "long, -",
-    "long, 1.0",
+    "long, 1.5",
     "long, 1 000",
     "long, ١",
     "int, 4294967296",

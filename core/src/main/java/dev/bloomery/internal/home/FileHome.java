@@ -6,10 +6,13 @@ import dev.bloomery.FilterHeader;
 import dev.bloomery.FilterKind;
 import dev.bloomery.FilterLock;
 import dev.bloomery.Keys;
+import dev.bloomery.Metadata;
 import dev.bloomery.MutableFilter;
 import dev.bloomery.NativeFilter;
 import dev.bloomery.StorableFilter;
 import dev.bloomery.Verification;
+import dev.bloomery.bloom.BloomCodecs;
+import dev.bloomery.bloom.BloomView;
 import dev.bloomery.bloom.MappedBloomFilter;
 import dev.bloomery.file.FilterFiles;
 import dev.bloomery.filters.FilterPlan;
@@ -25,6 +28,7 @@ import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.time.Duration;
 import java.util.ArrayDeque;
+import java.util.Collection;
 import java.util.Deque;
 import java.util.Map;
 import java.util.Objects;
@@ -147,6 +151,22 @@ public final class FileHome implements FilterHome {
     }
     lock().save(filter);
     knownTail = tail();
+  }
+
+  /**
+   * Closes the mapped Bloom filter that was committed here, and writes it anew with more
+   * exceptions, which its header has no room for.
+   */
+  public void addExceptions(Collection<String> lines) throws IOException {
+    while (held.peek() instanceof MappedBloomFilter) {
+      held.pop().close();
+    }
+    claimForUpdate();
+    BloomView<byte[]> stored = (BloomView<byte[]>) read(storedKeys(), Access.SCAN);
+    Metadata more = Metadata.of(stored.metadata().asMap()).addExceptions(lines);
+    if (!more.asMap().equals(stored.metadata().asMap())) {
+      replace(BloomCodecs.withMetadata(stored, more));
+    }
   }
 
   @Override

@@ -19,7 +19,7 @@ public enum KeyType {
   TEXT(Keys.STRING, String.class),
   LONG(Keys.LONG, Long.class),
   /** Signed or unsigned, since a Parquet column of either holds the same 32 bits. */
-  INT(Keys.of("int/1", KeyType::encodeInt), Integer.class),
+  INT(Keys.INT, Integer.class),
   /** Bytes. Its id is not that of text, since a filter must remember that text needs decoding. */
   HEX(Keys.encoded("hex/1"), byte[].class),
   UUID(Keys.UUID, java.util.UUID.class),
@@ -169,10 +169,6 @@ public enum KeyType {
 
   private static boolean isSpace(byte b) {
     return b == ' ' || b == '\t';
-  }
-
-  private static byte[] encodeInt(Integer key) {
-    return ByteBuffer.allocate(Integer.BYTES).order(LITTLE_ENDIAN).putInt(key).array();
   }
 
   /** Returns what users call it. */

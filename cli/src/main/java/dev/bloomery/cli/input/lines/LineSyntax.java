@@ -1,5 +1,7 @@
 package dev.bloomery.cli.input.lines;
 
+import dev.bloomery.cli.input.pipeline.BadRecordException;
+import dev.bloomery.cli.input.pipeline.BatchBuilder;
 import dev.bloomery.cli.input.pipeline.ByteSearch;
 import dev.bloomery.cli.input.pipeline.Chunker;
 import dev.bloomery.cli.input.pipeline.Framing;
@@ -10,15 +12,14 @@ import dev.bloomery.cli.input.source.Lookahead;
 import dev.bloomery.cli.input.source.Source;
 import dev.bloomery.cli.input.source.Sources;
 import dev.bloomery.cli.keys.KeyFormat;
-import dev.bloomery.screening.BlocklistRule;
 import dev.bloomery.screening.InvalidKeyException;
 import dev.bloomery.screening.ListReader;
+import dev.bloomery.screening.ListSet;
 import dev.bloomery.screening.PlainLists;
 import dev.bloomery.screening.internal.KeyType;
 import java.io.IOException;
 import java.util.List;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Records that are lines, each its own value.
@@ -36,24 +37,41 @@ public record LineSyntax(boolean nul, Consumer<String> warnings) implements Synt
   public void read(Source source, Pipeline pipeline) throws IOException {
     byte end = lineEnd(source.text(), nul);
     Framing framing = new Framing(end, false, Lookahead.LONGEST_LINE);
-    ListReader list =
-        pipeline.use() == ReadPurpose.LIST ? openList(source, pipeline.format()) : null;
-    if (list == null) {
+    boolean isList = pipeline.use() == ReadPurpose.LIST;
+    if (isList) {
+      checkList(source, pipeline.format());
+    }
+    ListSet lists = pipeline.lists();
+    if (lists == null) {
       LineScanner.Taker whole =
-          (text, from, valueEnd, to, rows) -> rows.wholeLine(text, from, valueEnd, to);
+          isList && pipeline.format().isDigits()
+              ? LineSyntax::takeUnlessComment
+              : (text, from, valueEnd, to, rows) -> rows.wholeLine(text, from, valueEnd, to);
       new Chunker(source, pipeline, framing, () -> new LineScanner(end, whole)).run(1);
       return;
     }
+    ListReader list = lists.newReader();
     LineScanner.Taker entries =
         (text, from, valueEnd, to, rows) -> rows.listLine(list, text, from, valueEnd, to);
-    long lastLine =
-        new Chunker(source, pipeline, framing, () -> new LineScanner(end, entries)).inOrder().run(1)
-            - 1;
-    try {
-      list.finish();
-      pipeline.problems().unappliedRules(list.unappliedRules());
-    } catch (InvalidKeyException e) {
-      throw source.fault(lastLine, String.valueOf(e.getMessage()));
+    new Chunker(source, pipeline, framing, () -> new LineScanner(end, entries)).inOrder().run(1);
+    ListReader.Faults faults = list.end().orElse(null);
+    if (faults != null) {
+      BatchBuilder rows = pipeline.start(new byte[0]);
+      try {
+        for (long i = 0; i < faults.count(); i++) {
+          rows.refuse(String.valueOf(faults.first().getMessage()));
+        }
+      } catch (BadRecordException e) {
+        rows.fail(e);
+      }
+      pipeline.deliver(rows, faults.line());
+    }
+  }
+
+  private static void takeUnlessComment(
+      byte[] text, int from, int valueEnd, int to, BatchBuilder rows) throws BadRecordException {
+    if (!PlainLists.isComment(text, from, valueEnd - from)) {
+      rows.wholeLine(text, from, valueEnd, to);
     }
   }
 
@@ -79,8 +97,8 @@ public record LineSyntax(boolean nul, Consumer<String> warnings) implements Synt
     return length;
   }
 
-  /** Refuses a list that would be misread, and returns its reader if it is a blocklist. */
-  private @Nullable ListReader openList(Source source, KeyFormat format) throws IOException {
+  /** Refuses a list that would be misread. */
+  private void checkList(Source source, KeyFormat format) throws IOException {
     Lookahead text = source.text();
     if (source.isPacked()) {
       text.hold(HEAD_BYTES);
@@ -102,7 +120,5 @@ public record LineSyntax(boolean nul, Consumer<String> warnings) implements Synt
           source.origin().name()
               + ": the counts are part of the keys; --keys hex reads HASH:count as HASH");
     }
-    BlocklistRule blocklist = format.schema().blocklist();
-    return blocklist == null ? null : ListReader.of(blocklist);
   }
 }

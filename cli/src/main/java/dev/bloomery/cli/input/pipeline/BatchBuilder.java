@@ -2,9 +2,12 @@ package dev.bloomery.cli.input.pipeline;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.bloomery.cli.keys.BlocklistState;
 import dev.bloomery.cli.keys.KeyFormat;
 import dev.bloomery.screening.BlocklistRule;
+import dev.bloomery.screening.ListExceptions;
 import dev.bloomery.screening.ListReader;
+import dev.bloomery.screening.ListSet;
 import dev.bloomery.screening.internal.KeyList;
 import dev.bloomery.screening.internal.KeySchema;
 import dev.bloomery.screening.internal.KeyType;
@@ -38,17 +41,22 @@ public final class BatchBuilder {
   private final boolean verbatim;
   private final KeyType[] types;
   private final @Nullable BlocklistRule blocklist;
+  private final @Nullable BlocklistState state;
   private final BlocklistRule.ProbeTest gatherProbes = this::gatherProbe;
   private final Batch batch = new Batch();
   private final KeyList keys = batch.keys();
   private final KeyList parts = new KeyList();
   private final List<Note> notes = new ArrayList<>();
+  private ListExceptions exceptions = ListExceptions.NONE;
+  private @Nullable ListSet cellRules;
   private @Nullable String fault;
   private long line;
   private boolean wantsBlank;
   private boolean hasBlank;
 
-  BatchBuilder(KeyFormat format, ReadPurpose use, boolean skipInvalid) {
+  BatchBuilder(
+      KeyFormat format, ReadPurpose use, boolean skipInvalid, @Nullable BlocklistState state) {
+    this.state = state;
     this.schema = format.schema();
     this.use = use;
     this.skipInvalid = skipInvalid;
@@ -70,6 +78,11 @@ public final class BatchBuilder {
     line = 0;
     wantsBlank = keepBlank;
     hasBlank = false;
+    if (state != null && use == ReadPurpose.LIST) {
+      cellRules = state.lists().newPart();
+    } else if (state != null && use == ReadPurpose.CHECK) {
+      exceptions = state.exceptions().get();
+    }
   }
 
   /** Takes a line that is its own value, which ends at {@code valueEnd}, before the line end. */
@@ -112,10 +125,10 @@ public final class BatchBuilder {
       }
     } else if (blocklist == null) {
       types[field].parse(bytes, from, to, keys);
-    } else if (use == ReadPurpose.LIST) {
-      blocklist.entries(new String(bytes, from, to - from, UTF_8)).forEach(keys::append);
+    } else if (cellRules != null) {
+      cellRules.entries(new String(bytes, from, to - from, UTF_8)).forEach(keys::append);
     } else {
-      blocklist.anyProbe(bytes, from, to - from, gatherProbes);
+      exceptions.anyProbe(blocklist, bytes, from, to - from, gatherProbes);
     }
   }
 
@@ -215,6 +228,11 @@ public final class BatchBuilder {
 
   public Batch batch() {
     return batch;
+  }
+
+  /** Returns what the cells of a blocklist said besides their entries. */
+  @Nullable ListSet cellRules() {
+    return cellRules;
   }
 
   List<Note> notes() {

@@ -3,12 +3,15 @@ package dev.bloomery.cli.input.pipeline;
 import dev.bloomery.cli.input.source.InputException;
 import dev.bloomery.cli.input.source.Origin;
 import dev.bloomery.cli.input.source.Sources;
+import dev.bloomery.cli.units.Show;
 import dev.bloomery.screening.ListReader;
+import dev.bloomery.screening.ListSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** Collects the problems in all of a command's input, and reports them at the end. */
 public final class InputProblems {
@@ -18,12 +21,13 @@ public final class InputProblems {
   private final ProblemCount headersAsData = new ProblemCount();
   private List<String> lastDoubtful = List.of();
   private final ProblemCount keylessFiles = new ProblemCount();
-  private long unappliedRules;
+  private final @Nullable ListSet lists;
   private long keys;
   private long keysBeforeFile;
   private long keylessBeforeFile;
 
-  InputProblems(ReadPurpose use) {
+  InputProblems(ReadPurpose use, @Nullable ListSet lists) {
+    this.lists = lists;
     this.use = use;
     for (RowProblem flaw : RowProblem.values()) {
       flaws.put(flaw, new ProblemCount());
@@ -56,33 +60,33 @@ public final class InputProblems {
     return same;
   }
 
-  public void unappliedRules(long count) {
-    unappliedRules += count;
-  }
-
   /** Notes a list without keys, unless it is an empty pipe or /dev/null, which are meant so. */
   public void endFile(Origin origin) {
     if (use == ReadPurpose.LIST
-        && keys == keysBeforeFile
+        && entries() == keysBeforeFile
         && (keyless() > keylessBeforeFile || Sources.isFile(origin.input()))) {
       keylessFiles.count(origin::name);
     }
-    keysBeforeFile = keys;
+    keysBeforeFile = entries();
     keylessBeforeFile = keyless();
   }
 
   /** Refuses input that was surely not what the user meant, and warns of the rest. */
-  public void report(Consumer<String> warnings) throws InputException {
+  public void report(Consumer<String> warnings, boolean filterExists) throws InputException {
     ProblemCount invalid = of(RowProblem.INVALID);
     ProblemCount missing = of(RowProblem.MISSING);
-    if (keys == 0 && missing.total() > 0 && invalid.total() == 0) {
+    // Exceptions alone are worth adding to a filter, and make no new one.
+    boolean empty = (filterExists ? entries() : keys) == 0;
+    if (empty && missing.total() > 0 && invalid.total() == 0) {
       throw new InputException(missing.first(), "no other record has a key either");
-    } else if (keys == 0 && use == ReadPurpose.LIST && keyless() > 0) {
+    } else if (empty && use == ReadPurpose.LIST && keyless() > 0) {
       // This is what the error page of a failed download looks like.
       ProblemCount flawed = invalid.total() > 0 ? invalid : of(RowProblem.EMPTY);
       throw new InputException(
-          flawed.total() > 0 ? flawed.first() : ListReader.warning(unappliedRules),
+          flawed.total() > 0 ? flawed.first() : ListReader.warning(unappliedRules()),
           "no entry of the list is a valid key, so nothing was changed");
+    } else if (empty && entries() > 0) {
+      warnings.accept("the list has only exceptions, and blocks nothing");
     }
     invalid.report(
         warnings,
@@ -107,16 +111,30 @@ public final class InputProblems {
     headersAsData.report(
         warnings, "took %s first row%s for data and not a header; give --header or --no-header");
     keylessFiles.report(warnings, "found no valid entry in %s file%s");
-    if (unappliedRules > 0) {
-      warnings.accept(ListReader.warning(unappliedRules));
+    if (unappliedRules() > 0) {
+      warnings.accept(ListReader.warning(unappliedRules()));
     }
+    if (lists != null && lists.liftedEntries() > 0) {
+      warnings.accept(
+          "the filter's exceptions still let "
+              + Show.count(lists.liftedEntries(), "added domain")
+              + " through; ||name^$important outranks a plain exception");
+    }
+  }
+
+  private long entries() {
+    return keys + (lists == null ? 0 : lists.lateRules());
+  }
+
+  private long unappliedRules() {
+    return lists == null ? 0 : lists.unappliedRules();
   }
 
   private long keyless() {
     return of(RowProblem.INVALID).total()
         + of(RowProblem.MISSING).total()
         + of(RowProblem.EMPTY).total()
-        + unappliedRules;
+        + unappliedRules();
   }
 
   private ProblemCount of(RowProblem flaw) {

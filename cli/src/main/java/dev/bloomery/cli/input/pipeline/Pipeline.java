@@ -4,8 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.bloomery.Keys;
 import dev.bloomery.cli.input.source.InputException;
+import dev.bloomery.cli.input.source.Lookahead;
 import dev.bloomery.cli.input.source.Origin;
+import dev.bloomery.cli.keys.BlocklistState;
 import dev.bloomery.cli.keys.KeyFormat;
+import dev.bloomery.screening.ListSet;
 import java.io.Flushable;
 import java.io.IOException;
 import java.util.List;
@@ -23,6 +26,7 @@ public final class Pipeline implements Flushable {
   private final KeyFormat format;
   private final ReadPurpose use;
   private final boolean skipInvalid;
+  private final @Nullable BlocklistState blocklist;
   private final Batch.Consumer consumer;
   private final Flushable output;
   private final InputProblems problems;
@@ -43,14 +47,16 @@ public final class Pipeline implements Flushable {
       KeyFormat format,
       ReadPurpose use,
       boolean skipInvalid,
+      @Nullable BlocklistState blocklist,
       Batch.Consumer consumer,
       Flushable output) {
     this.format = format;
     this.use = use;
     this.skipInvalid = skipInvalid;
+    this.blocklist = blocklist;
     this.consumer = consumer;
     this.output = output;
-    this.problems = new InputProblems(use);
+    this.problems = new InputProblems(use, lists());
     this.direct = newBuilder();
     this.wantsBlank = use == ReadPurpose.DEDUPE;
   }
@@ -67,8 +73,13 @@ public final class Pipeline implements Flushable {
     return problems;
   }
 
+  /** Returns the blocklists that are being read, if any are. */
+  public @Nullable ListSet lists() {
+    return blocklist != null && use == ReadPurpose.LIST ? blocklist.lists() : null;
+  }
+
   BatchBuilder newBuilder() {
-    return new BatchBuilder(format, use, skipInvalid);
+    return new BatchBuilder(format, use, skipInvalid, blocklist);
   }
 
   /** Starts a batch of rows that are slices of a text. */
@@ -117,6 +128,10 @@ public final class Pipeline implements Flushable {
   /** Hands over the rows, whose lines count from the given one, and then throws their fault. */
   public void deliver(BatchBuilder rows, long firstLine) throws IOException {
     problems.add(rows, origin, firstLine);
+    ListSet cellRules = rows.cellRules();
+    if (blocklist != null && cellRules != null) {
+      blocklist.lists().addPart(cellRules);
+    }
     if (rows.hasBlank()) {
       wantsBlank = false;
     }
@@ -126,6 +141,19 @@ public final class Pipeline implements Flushable {
     String fault = rows.fault();
     if (fault != null) {
       throw new InputException(origin.place(firstLine + rows.lines()), fault);
+    }
+  }
+
+  /** Hands over the entries of blocklists that had to wait for the end of all input. */
+  public void sendLateEntries() throws IOException {
+    ListSet lists = lists();
+    List<byte[]> late = lists == null ? List.of() : lists.lateEntries();
+    for (int at = 0; at < late.size(); at += Batch.MAX_ROWS) {
+      BatchBuilder rows = start(new byte[Lookahead.SLACK]);
+      late.subList(at, Math.min(late.size(), at + Batch.MAX_ROWS))
+          .forEach(rows.batch().keys()::append);
+      rows.endRow(0, 1);
+      deliver(rows, 0);
     }
   }
 

@@ -2,6 +2,7 @@ package dev.bloomery.redis.internal.layout;
 
 import dev.bloomery.FilterKind;
 import dev.bloomery.Keys;
+import dev.bloomery.Metadata;
 import dev.bloomery.bloom.BloomPlan;
 import dev.bloomery.internal.format.Header;
 import dev.bloomery.internal.format.Spec;
@@ -115,6 +116,11 @@ public record Generation(
   /** Returns the generation with no stage pending. */
   public Generation readyUntil(long newHorizon) {
     return new Generation(id, rebuilt, spec, layout, stages, false, newHorizon);
+  }
+
+  Generation withMetadata(Metadata metadata) {
+    Spec<?> changed = new Contents(spec.keys(), layout, metadata).spec();
+    return new Generation(id, rebuilt, changed, layout, stages, pending, horizon);
   }
 
   /** Returns whether the same shards answer for both. */

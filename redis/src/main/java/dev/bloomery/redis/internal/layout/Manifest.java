@@ -1,5 +1,6 @@
 package dev.bloomery.redis.internal.layout;
 
+import dev.bloomery.Metadata;
 import dev.bloomery.redis.RedisFilterException;
 import dev.bloomery.redis.internal.wire.Bytes;
 import dev.bloomery.redis.internal.wire.Failures;
@@ -9,8 +10,10 @@ import java.io.IOException;
 import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -81,12 +84,27 @@ public record Manifest(
   /** Makes the next generation, in the state in which its filler left it, the current one. */
   public Manifest promoting(Generation filled, long newDeadline) {
     int newRevision = revision == LAST_REVISION ? 0 : revision + 1;
-    return changed(newRevision, newDeadline, filled, null, current);
+    Metadata listed = Objects.requireNonNull(next).spec().metadata();
+    return changed(newRevision, newDeadline, filled.withMetadata(listed), null, current);
   }
 
   /** Records a change to the current generation's stages. */
   public Manifest amending(Generation changed) {
-    return changed(following(revision), deadline, changed, next);
+    return changed(
+        following(revision), deadline, changed.withMetadata(live().spec().metadata()), next);
+  }
+
+  /** Gives more of a blocklist's exceptions to those generations in use that are chosen. */
+  public Manifest addingExceptions(Collection<String> lines, Predicate<Generation> chosen) {
+    return changed(
+        following(revision), deadline, adding(lines, current, chosen), adding(lines, next, chosen));
+  }
+
+  private static @Nullable Generation adding(
+      Collection<String> lines, @Nullable Generation to, Predicate<Generation> chosen) {
+    return to == null || !chosen.test(to)
+        ? to
+        : to.withMetadata(Metadata.of(to.spec().metadata().asMap()).addExceptions(lines));
   }
 
   public Manifest retiringAll() {

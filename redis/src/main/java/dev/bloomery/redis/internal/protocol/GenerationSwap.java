@@ -106,6 +106,15 @@ public final class GenerationSwap implements AutoCloseable {
     }
   }
 
+  /** Adds to the exceptions of a new generation that is a blocklist, blocking. */
+  public void addExceptions(List<String> lines) {
+    for (boolean stored = lines.isEmpty(); !stored; ) {
+      Manifest found = listing();
+      Manifest changed = found.addingExceptions(lines, it -> it.id() == next.id());
+      stored = lifecycle.run(store.swap(found, changed));
+    }
+  }
+
   private Manifest enlist(Purpose purpose) {
     while (true) {
       Manifest found = lifecycle.run(lifecycle.tidy()).orElse(null);

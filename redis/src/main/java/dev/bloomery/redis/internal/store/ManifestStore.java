@@ -68,7 +68,7 @@ public record ManifestStore(Dispatcher dispatcher, KeyNames names) {
   /**
    * Like {@link #swap}, for a change that an add depends on and so waits for replicas as it does.
    */
-  Step<Boolean> swapForAdd(Manifest expected, Manifest wanted) {
+  public Step<Boolean> swapForAdd(Manifest expected, Manifest wanted) {
     return swap(expected, wanted, true);
   }
 

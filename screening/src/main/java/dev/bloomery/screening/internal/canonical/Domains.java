@@ -7,6 +7,7 @@ import java.util.EnumSet;
 import java.util.Locale;
 import java.util.Set;
 import java.util.StringJoiner;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Domain names, in the form that goes to the DNS: lower-case ASCII with no trailing dot.
@@ -26,6 +27,15 @@ public final class Domains {
       throw invalid(value, "it ends in a number, as an IP address does");
     }
     return name;
+  }
+
+  /** Like {@link #canonical}, with null for what is no domain. */
+  public static @Nullable String tryCanonical(String value) {
+    try {
+      return canonical(value);
+    } catch (InvalidKeyException other) {
+      return null;
+    }
   }
 
   /** Like {@link #canonical}, but lets numeric names through, as the host of a URL may be one. */

@@ -79,16 +79,20 @@ public final class Urls {
       String address = Addresses.canonical(host);
       return address.indexOf(':') < 0 ? address : '[' + address + ']';
     }
-    if (host.indexOf('%') < 0) {
-      return Domains.host(host);
-    }
-    String decoded;
-    try {
-      decoded = URLDecoder.decode(host, UTF_8);
-    } catch (IllegalArgumentException malformed) {
+    String decoded = decodedHost(host);
+    if (decoded.indexOf('%') >= 0) {
       throw invalid(value, "its host has a broken % escape");
     }
     return Domains.host(decoded);
+  }
+
+  /** Returns a host without its % escapes, or as it is if one of them is broken. */
+  static String decodedHost(String host) {
+    try {
+      return host.indexOf('%') < 0 ? host : URLDecoder.decode(host, UTF_8);
+    } catch (IllegalArgumentException malformed) {
+      return host;
+    }
   }
 
   /** Takes and returns either nothing, or a colon and what follows it. */
