@@ -33,9 +33,14 @@ final class RowFile extends OutputStream {
    * @param durable whether each flush must leave a whole file, which ends a compressed member
    */
   RowFile(Path path, List<Compression> layers, boolean durable) {
-    if (durable && layers.contains(Compression.LZMA)) {
-      throw new IllegalArgumentException(
-          path + ": lzma cannot be written a piece at a time, as --state needs; use xz");
+    for (Compression layer : layers) {
+      if (!layer.isWritable()) {
+        throw new IllegalArgumentException(
+            path + ": " + layer + " data is read but not written; unpack the input first");
+      } else if (durable && !layer.hasMembers()) {
+        throw new IllegalArgumentException(
+            path + ": " + layer + " cannot be written a piece at a time, as --state needs; use xz");
+      }
     }
     this.path = path;
     this.layers = layers;

@@ -47,7 +47,9 @@ class OutputsTest extends CommandFixture {
   }
 
   @ParameterizedTest
-  @EnumSource
+  @EnumSource(
+      mode = EnumSource.Mode.EXCLUDE,
+      names = {"COMPRESS", "BROTLI"})
   void eachShardKeepsItsNameCompressionAndHeader(Compression format) throws IOException {
     Path packed = file("2.csv.packed");
     try (OutputStream out = format.compress(Files.newOutputStream(packed))) {
@@ -66,6 +68,12 @@ class OutputsTest extends CommandFixture {
         .startsWith(Arrays.copyOf(Files.readAllBytes(packed), 3));
     assertThat(read("out/put/3.csv")).isEqualTo("k\n");
     assertThat(read("out/put/4.csv")).isEmpty();
+  }
+
+  @Test
+  void aFormatThatIsOnlyReadGetsNoShard() throws IOException {
+    Files.write(file("a.Z"), new byte[] {0x1F, (byte) 0x9D, (byte) 0x90, 0x61, 0x14, 0});
+    run("dedupe --output-dir ~/out ~/a.Z").failsSaying("read but not written");
   }
 
   @Test

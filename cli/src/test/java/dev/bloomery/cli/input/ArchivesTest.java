@@ -12,13 +12,21 @@ import dev.bloomery.cli.input.source.Compression;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.List;
 import java.util.zip.Deflater;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
 import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
 import org.apache.commons.compress.archivers.tar.TarArchiveOutputStream;
+import org.apache.commons.compress.archivers.tar.TarConstants;
+import org.apache.commons.compress.archivers.zip.UnixStat;
+import org.apache.commons.compress.archivers.zip.ZipArchiveEntry;
+import org.apache.commons.compress.archivers.zip.ZipArchiveOutputStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -77,6 +85,36 @@ class ArchivesTest {
     for (int length = tar ? 288 : 4; length < last; length += tar ? 32 : 1) {
       assertThatThrownBy(reading.of(Arrays.copyOf(whole, length))::keys, "%s bytes", length)
           .hasMessageContaining("cut off");
+    }
+  }
+
+  @Test
+  void aLinkIsNoText(@TempDir Path folder) throws IOException {
+    Path zipFile = folder.resolve("zip");
+    Path tarFile = folder.resolve("tar");
+    try (ZipArchiveOutputStream zip = new ZipArchiveOutputStream(zipFile);
+        TarArchiveOutputStream tar = new TarArchiveOutputStream(Files.newOutputStream(tarFile))) {
+      for (String name : List.of("first", "link", "last")) {
+        boolean link = name.equals("link");
+        ZipArchiveEntry zipped = new ZipArchiveEntry(name);
+        zipped.setUnixMode(link ? UnixStat.LINK_FLAG : UnixStat.FILE_FLAG);
+        zip.putArchiveEntry(zipped);
+        zip.write(latin1(name));
+        zip.closeArchiveEntry();
+        TarArchiveEntry tarred =
+            new TarArchiveEntry(name, link ? TarConstants.LF_SYMLINK : TarConstants.LF_NORMAL);
+        tarred.setSize(name.length());
+        tar.putArchiveEntry(tarred);
+        tar.write(latin1(name));
+        tar.closeArchiveEntry();
+      }
+    }
+    for (Path file : List.of(zipFile, tarFile)) {
+      byte[] bytes = Files.readAllBytes(file);
+      assertThat(with(file).keys()).containsExactly("first", "last");
+      assertThat(with().of(bytes).keys()).containsExactly("first", "last");
+      assertThat(with().of(archive("zip", "inner", new String(bytes, ISO_8859_1))).keys())
+          .containsExactly("first", "last");
     }
   }
 

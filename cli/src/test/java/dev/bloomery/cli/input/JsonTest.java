@@ -11,6 +11,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.json.JsonReadFeature;
+import dev.bloomery.Keys;
 import dev.bloomery.bloom.BloomFilter;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -25,7 +27,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 class JsonTest {
   private static final List<String> NAMES = List.of("a", "b", "a.b", "\\u0061", "ab", "");
   private static final List<String> WORDS =
-      List.of("null", "true", "false", "0", "-0", "12", "-1.50", "1e5", "2.5E-3");
+      List.of(
+          "null", "true", "false", "0", "-0", "12", "-1.50", "1e5", "2.5E-3", "NaN", "-Infinity");
   private static final List<String> LETTERS =
       List.of(
           "x",
@@ -57,6 +60,16 @@ class JsonTest {
           a      | {"a":[1.50,-0,1E3,true,null,{"a":2}]}   | 1.50 -0 1E3 true
           é      | { "\\u00e9" : "\\/\\u20ac\\ud83d\\ude00" } | /€😀
           .      | ["x","y"]                               | x y
+          a      | {"b":NaN,"a":[NaN,Infinity,-Infinity]}  | Infinity -Infinity
+          .a[1].b  | {"a":[{"b":"x"},{"b":["y","z"]},{"b":1}]} | y z
+          a[-1]    | {"a":["x",["y"],"z"]}                 | z
+          a[-2][-1] | {"a":[[1],[2,3],[4]]}                | 3
+          .a[][0]  | {"a":[[1,2],[],[3,4]]}                | 1 3
+          a.b.[0]  | {"a":[{"b":[1,2]},{"b":[3]}]}         | 1 3
+          .[1]     | ["x","y"]                             | y
+          a[0].b   | {"a[0]":{"b":"x"},"a[0].b":"y"}       | x y
+          .["a b"]."c-d" | {"a b":{"c-d":"x"}}             | x
+          a        | {"b":"\\ud83d","a":"\\ude00"} | ?
           """)
   void aFieldGivesTheSameKeysOnALineAndInADocument(String path, String json, String keys)
       throws IOException {
@@ -117,6 +130,72 @@ class JsonTest {
         .hasMessageContainingAll("limit of", "16 MiB");
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"a[2]", "a[-3]", "b[0]", "c[0]", "c[-1]", "d"})
+  void anElementThatIsNotThereGivesNoKeyAndNeitherDoesNan(String path) {
+    for (String start : List.of("{", "{\n")) {
+      Reading reading = with("--field", path).of(start + json("'a':[1,2],'b':3,'c':[],'d':NaN}"));
+      assertThatThrownBy(reading::dedupe).hasMessageContaining("no text or number at");
+    }
+  }
+
+  @Test
+  void unpairedSurrogatesAreToldApartAndStillFoundWhereTheLibraryStoredThem() throws IOException {
+    String distinct = json("{'a':'x\\ud83d'}\n{'a':'x\\ud83c'}\n{'a':'x\\ude00'}\n{'a':'x?'}\n");
+    String lines = distinct + json("{'a':'x\\uD83D'}\n");
+    assertThat(with("--field=a").of(lines).dedupe()).isEqualTo(distinct);
+    assertThat(with("--field=a", "--field=a").of(lines).dedupe()).isEqualTo(distinct);
+    assertThat(with("--field=a").of(lines.replace("{", "{\n")).dedupe()).hasLineCount(4);
+
+    String first = json("{'a':'x\\ud83d'}\n");
+    BloomFilter<byte[]> built = with("--field=a").of(first).build();
+    assertThat(built.mightContainHash(Keys.STRING.hash("x\ud83d"))).isTrue();
+    BloomFilter<byte[]> state = BloomFilter.create(Keys.BYTES, 10, 1e-9);
+    state.add(new byte[] {'x', (byte) 0xED, (byte) 0xA0, (byte) 0xBD});
+    for (BloomFilter<byte[]> filter : List.of(built, state)) {
+      assertThat(with("--field=a").of(first).check(filter)).isEqualTo(first);
+      assertThat(with("--field=a").of(first.replace("{", "{\n")).check(filter)).isEqualTo("x?\n");
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"", "{'a':0}\n"})
+  void recordsWithoutALineEndBetweenThemComeOutOnLinesOfTheirOwn(String above) throws IOException {
+    String joined =
+        json(above + "{'a':1,'b':'\\'}{\\\\'}{'a':2}  {'a':1}[{'a':3}] \r\n{'a':4}{'a':5}");
+    String parted =
+        json(above + "{'a':1,'b':'\\'}{\\\\'}\n{'a':2}\n[{'a':3}] \r\n{'a':4}\n{'a':5}\n");
+    for (int step = 1; step <= joined.length(); step++) {
+      assertThat(with("--field=a").of(trickle(joined.getBytes(UTF_8), step)).dedupe())
+          .isEqualTo(parted);
+    }
+    assertThatThrownBy(with("--field=a").of(joined + json("{'a':}"))::keys)
+        .hasMessageContaining(
+            "line " + joined.lines().count() + ": broken JSON at byte 6 of a later");
+  }
+
+  @Test
+  void joinedRecordsMayPassTheLimitOfALineAndTheSizeOfABatch() throws IOException {
+    String record = json("{'a':1,'b':'" + "x".repeat(1_000) + "'}");
+    assertThat(with("--field=a").of(record.repeat(17_000)).dedupe()).isEqualTo(record + "\n");
+    String many = json("{'a':0}\n".repeat(9_000) + "{'a':1}".repeat(20_000) + "\n{'a':2}");
+    assertThat(with("--field=a").of(many).keys()).hasSize(29_001).endsWith("1", "2");
+  }
+
+  private static String json(String text) {
+    return text.replace('\'', '"');
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"a.b[0]", "a[-1]", "a[][-2]"})
+  void generatedRecordsGiveTheSameElementsInEveryLayout(String path) throws IOException {
+    List<String> records = Stream.generate(() -> object(4)).limit(3_000).toList();
+    List<String> keys = with("--field", path).of(String.join("\n", records)).keys();
+    assertThat(keys).isNotEmpty();
+    assertThat(with("--field", path).of(String.join("", records)).keys()).isEqualTo(keys);
+    assertThat(with("--field", path).of("{\n}" + String.join("", records)).keys()).isEqualTo(keys);
+  }
+
   @Test
   void generatedLinesGiveWhatJacksonReadsHoweverTheyAreCut() throws IOException {
     for (int count : new int[] {4, 20_000}) {
@@ -143,7 +222,8 @@ class JsonTest {
       line.replace(at, at + random.nextInt(2), "" + damage.charAt(random.nextInt(damage.length())));
       lines.add(line.insert(1, "\"id\":" + lines.size() + ",").toString());
     }
-    JsonFactory jackson = new JsonFactory();
+    JsonFactory jackson =
+        JsonFactory.builder().enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS).build();
     List<String> whole = lines.stream().skip(1).filter(line -> isOneValue(jackson, line)).toList();
     assertThat(whole).hasSizeBetween(2_000, 18_000);
     List<String> numbers = with("--field=id", "--skip-invalid").of(String.join("\n", lines)).keys();
@@ -155,7 +235,7 @@ class JsonTest {
     try (JsonParser parser = jackson.createParser(line)) {
       parser.nextToken();
       parser.skipChildren();
-      return parser.nextToken() == null;
+      return parser.nextToken() == null && !line.contains("+Infinity");
     } catch (IOException broken) {
       return false;
     }

@@ -29,6 +29,17 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class LinesTest {
+  @ParameterizedTest
+  @ValueSource(ints = {3, 4_096, 600_000})
+  void theNulsThatPadALogAreNoPartOfItsRecords(int count) throws IOException {
+    String log = "_k\n_a\nb\n_a\n_".replace("_", "\0".repeat(count));
+    assertThat(with().of(log).dedupe()).isEqualTo("k\na\nb\n");
+    assertThat(with("--match=^(.)").of(log).dedupe()).isEqualTo("k\na\nb\n");
+    assertThat(with("--column=k").of(log).dedupe()).isEqualTo("k\na\nb\n");
+    assertThat(with("--field=.").of(log.replaceAll("\\w", "[\"$0\"]")).keys())
+        .containsExactly("k", "a", "b", "a");
+  }
+
   @TempDir Path folder;
 
   @ParameterizedTest

@@ -91,7 +91,9 @@ class SlowPipeTest {
   }
 
   @ParameterizedTest
-  @EnumSource(mode = EXCLUDE, names = "LZMA")
+  @EnumSource(
+      mode = EXCLUDE,
+      names = {"LZMA", "COMPRESS", "BROTLI"})
   void compressedLinesAreOutBeforeEachWait(Compression format) throws IOException {
     copy(with().of(bursts(compress(format, "a\nb\nhal"), compress(format, "f\n"))));
     assertThat(seenAtEachWait).containsExactly("", "a\nb\n", "a\nb\nhalf\n");

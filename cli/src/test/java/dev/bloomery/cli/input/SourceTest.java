@@ -17,7 +17,6 @@ import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
-import java.util.HexFormat;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -29,7 +28,9 @@ class SourceTest {
   @TempDir Path folder;
 
   @ParameterizedTest
-  @EnumSource(mode = EXCLUDE, names = "LZMA")
+  @EnumSource(
+      mode = EXCLUDE,
+      names = {"LZMA", "COMPRESS", "BROTLI"})
   void readsEveryMemberHoweverTheyArrive(Compression format) throws IOException {
     byte[] members = compress(format, "a\nb", "", "c\nd\n");
     assertThat(with().of(members).keys()).containsExactly("a", "bc", "d");
@@ -54,7 +55,7 @@ class SourceTest {
   }
 
   @ParameterizedTest
-  @EnumSource
+  @EnumSource(names = {"GZIP", "BZIP2", "XZ", "ZSTD", "LZ4", "LZMA", "ZLIB"})
   void aCutOnStandardInputIsAnError(Compression format) throws IOException {
     byte[] whole = compress(format, "alpha\nbeta\n");
     for (int length = format == Compression.BZIP2 ? 5 : format == Compression.LZMA ? 3 : 2;
@@ -114,12 +115,6 @@ class SourceTest {
   void aCompressedTableIsToldFromAsManyRowsAsAPlainOne() throws IOException {
     byte[] table = compress(Compression.GZIP, "Title\nid;name\n1;ann\n");
     assertThat(with("--column=2").of(table).dedupe()).isEqualTo("id;name\n1;ann\n");
-  }
-
-  @ParameterizedTest
-  @CsvSource({"377abcaf271c0004, 7z", "504152311504, Parquet", "d0cf11e0a1b11ae1, workbook"})
-  void otherFormatsAreRefusedByName(String start, String name) {
-    assertThatThrownBy(with().of(HexFormat.of().parseHex(start))::keys).hasMessageContaining(name);
   }
 
   @ParameterizedTest

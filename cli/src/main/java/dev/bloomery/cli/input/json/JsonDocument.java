@@ -8,6 +8,7 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
+import com.fasterxml.jackson.core.json.JsonReadFeature;
 import dev.bloomery.cli.input.pipeline.BadRecordException;
 import dev.bloomery.cli.input.pipeline.BatchBuilder;
 import dev.bloomery.cli.input.pipeline.ByteSearch;
@@ -16,6 +17,11 @@ import dev.bloomery.cli.input.pipeline.RowProblem;
 import dev.bloomery.cli.input.pipeline.Syntax;
 import dev.bloomery.cli.input.source.Source;
 import java.io.IOException;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * JSON that is laid out in any way, streamed. Its lines mean nothing, so each value of the field
@@ -23,8 +29,10 @@ import java.io.IOException;
  *
  * @param firstLine the line that the source is at
  */
-record JsonDocument(FieldPath field, long firstLine) implements Syntax {
+record JsonDocument(FieldPath field, Surrogates surrogates, long firstLine) implements Syntax {
   private static final int TEXT_BYTES = 256 << 10;
+
+  private record Value(String text, long line) {}
 
   @Override
   public void read(Source source, Pipeline pipeline) throws IOException {
@@ -38,6 +46,7 @@ record JsonDocument(FieldPath field, long firstLine) implements Syntax {
     JsonFactory factory =
         JsonFactory.builder()
             .streamReadConstraints(limits)
+            .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
             .disable(JsonFactory.Feature.CHARSET_DETECTION)
             .disable(JsonFactory.Feature.INTERN_FIELD_NAMES)
             .build();
@@ -53,6 +62,9 @@ record JsonDocument(FieldPath field, long firstLine) implements Syntax {
     private byte[] text = new byte[TEXT_BYTES];
     private int used;
     private BatchBuilder rows;
+
+    /** Where values wait while it is not known whether their element is the wanted one. */
+    private @Nullable List<Value> waiting;
 
     Walk(JsonParser parser, Source source, Pipeline pipeline) {
       this.parser = parser;
@@ -86,7 +98,7 @@ record JsonDocument(FieldPath field, long firstLine) implements Syntax {
     /** Walks a value that should hold the field, and counts it if it does not. */
     private void element(int path) throws IOException, BadRecordException {
       long start = line();
-      if (!value(path)) {
+      if (!value(path) && waiting == null) {
         moveTo(start);
         rows.note(RowProblem.MISSING, field::describeMiss);
       }
@@ -99,23 +111,63 @@ record JsonDocument(FieldPath field, long firstLine) implements Syntax {
       if (path == FieldPath.OFF) {
         parser.skipChildren();
       } else if (token == JsonToken.START_ARRAY) {
-        found = true;
-        while (parser.nextToken() != JsonToken.END_ARRAY) {
-          element(path);
-        }
+        found = array(field.enterElement(path), field.index(path));
       } else if (token == JsonToken.START_OBJECT) {
         for (String member; (member = parser.nextFieldName()) != null; ) {
           byte[] name = member.getBytes(UTF_8);
           parser.nextToken();
           found |= value(field.enter(path, name, 0, name.length));
         }
-      } else if (field.isReached(path) && token != JsonToken.VALUE_NULL) {
-        found = take(parser.getText().getBytes(UTF_8));
+      } else if (field.isReached(path) && !isMissing(token)) {
+        found = take(new Value(parser.getText(), line()));
       }
       return found;
     }
 
-    private boolean take(byte[] value) throws IOException, BadRecordException {
+    private boolean isMissing(JsonToken token) throws IOException {
+      return token == JsonToken.VALUE_NULL
+          || (token == JsonToken.VALUE_NUMBER_FLOAT && parser.getText().equals("NaN"));
+    }
+
+    private boolean array(int path, int index) throws IOException, BadRecordException {
+      if (index < 0 && index != FieldPath.EACH) {
+        return elementFromEnd(path, -index);
+      }
+      boolean found = index == FieldPath.EACH;
+      for (long n = 0; parser.nextToken() != JsonToken.END_ARRAY; n++) {
+        if (index == FieldPath.EACH) {
+          element(path);
+        } else {
+          found |= value(index == n ? path : FieldPath.OFF);
+        }
+      }
+      return found;
+    }
+
+    private boolean elementFromEnd(int path, int distance) throws IOException, BadRecordException {
+      List<Value> outer = waiting;
+      Deque<List<Value>> last = new ArrayDeque<>();
+      while (parser.nextToken() != JsonToken.END_ARRAY) {
+        waiting = new ArrayList<>();
+        last.add(waiting);
+        value(path);
+        if (last.size() > distance) {
+          last.remove();
+        }
+      }
+      waiting = outer;
+      boolean found = false;
+      for (Value value : last.size() == distance ? last.element() : List.<Value>of()) {
+        found |= take(value);
+      }
+      return found;
+    }
+
+    private boolean take(Value found) throws IOException, BadRecordException {
+      if (waiting != null) {
+        return waiting.add(found);
+      }
+      byte[] value = found.text.getBytes(UTF_8);
       if (!rows.isVerbatim() && ByteSearch.isBlank(value, 0, value.length)) {
         return false;
       } else if (rows.isFull() || used + value.length >= text.length) {
@@ -125,8 +177,15 @@ record JsonDocument(FieldPath field, long firstLine) implements Syntax {
       int from = used;
       System.arraycopy(value, 0, text, from, value.length);
       used += value.length;
-      moveTo(line());
-      rows.value(0, text, from, used);
+      moveTo(found.line);
+      boolean kept = surrogates != Surrogates.REPLACED && Surrogates.hasUnpaired(found.text);
+      if (!kept || surrogates == Surrogates.BOTH) {
+        rows.value(0, text, from, used);
+      }
+      if (kept) {
+        byte[] key = Surrogates.encode(found.text);
+        rows.value(0, key, 0, key.length);
+      }
       text[used++] = '\n';
       rows.endRow(from, used);
       return true;

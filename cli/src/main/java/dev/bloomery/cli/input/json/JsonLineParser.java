@@ -4,14 +4,16 @@ import dev.bloomery.cli.input.lines.LineScanner;
 import dev.bloomery.cli.input.pipeline.BadRecordException;
 import dev.bloomery.cli.input.pipeline.BatchBuilder;
 import dev.bloomery.cli.input.pipeline.ByteSearch;
+import dev.bloomery.cli.input.pipeline.RewriteRequest;
 import dev.bloomery.cli.input.pipeline.RowProblem;
 import java.util.HexFormat;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Checks a line against RFC 8259's grammar and finds its fields, without allocating. A library's
- * parser makes a token of every name and value, and this one only passes over them.
+ * Checks a line against RFC 8259's grammar, with the NaN and Infinity that Python writes, and finds
+ * its fields, without allocating. A library's parser makes a token of every name and value, and
+ * this one only passes over them.
  *
  * <p>Each method takes a position and returns the one after what it read. None needs to test for
  * the end of the line, since a control character stands there, and no token has one.
@@ -45,22 +47,28 @@ final class JsonLineParser implements LineScanner.Taker {
   }
 
   private final FieldPath[] fields;
+  private final Surrogates surrogates;
+  private final byte lineEnd;
   private byte[] decoded = new byte[64];
   private byte[] text = {};
   private int end;
   private @Nullable BatchBuilder rows;
   private int field;
   private int values;
+  private int elementCount;
   private boolean emptyArray;
   private boolean escapes;
+  private boolean unpaired;
 
-  JsonLineParser(List<FieldPath> fields) {
+  JsonLineParser(List<FieldPath> fields, Surrogates surrogates, byte lineEnd) {
     this.fields = fields.toArray(FieldPath[]::new);
+    this.surrogates = surrogates;
+    this.lineEnd = lineEnd;
   }
 
   /** Returns whether a line is the good start of a value that goes on in the next. */
   static boolean goesOn(byte[] text, int from, int to) {
-    JsonLineParser line = new JsonLineParser(List.of());
+    JsonLineParser line = new JsonLineParser(List.of(), Surrogates.REPLACED, (byte) '\n');
     line.text = text;
     line.end = to;
     try {
@@ -78,8 +86,13 @@ final class JsonLineParser implements LineScanner.Taker {
   }
 
   @Override
-  public void take(byte[] line, int from, int valueEnd, int to, BatchBuilder builder)
+  public void take(byte[] line, int lineStart, int valueEnd, int to, BatchBuilder builder)
       throws BadRecordException {
+    int from = lineStart;
+    if (line[from] == JoinedRecords.SAME_LINE) {
+      from++;
+      builder.pass(-1);
+    }
     // Storing a reference costs a collector barrier, which this test saves on nearly every line.
     if (text != line || rows != builder) {
       text = line;
@@ -100,7 +113,12 @@ final class JsonLineParser implements LineScanner.Taker {
       }
     } catch (Broken e) {
       builder.dropValues();
-      builder.refuse("broken JSON at byte " + (e.position - from + 1) + ": " + e.getMessage());
+      builder.refuse(
+          "broken JSON at byte %s%s: %s"
+              .formatted(
+                  e.position - from + 1,
+                  from == lineStart ? "" : " of a later record on this line",
+                  e.getMessage()));
     }
     builder.endRow(from, to);
   }
@@ -110,6 +128,9 @@ final class JsonLineParser implements LineScanner.Taker {
     emptyArray = false;
     int after = space(value(start, 0, 0));
     if (after != end) {
+      if (JoinedRecords.opens(text[start]) && JoinedRecords.opens(text[after])) {
+        throw new RewriteRequest((lines, from, to) -> JoinedRecords.part(lines, from, to, lineEnd));
+      }
       throw expected(after, "the end of the line");
     } else if (values == 0 && !emptyArray) {
       builder.note(RowProblem.MISSING, fields[field]::describeMiss);
@@ -159,14 +180,29 @@ final class JsonLineParser implements LineScanner.Taker {
   }
 
   private int array(int from, int path, int depth) throws Broken, BadRecordException {
+    if (path == FieldPath.OFF) {
+      return elements(from, path, FieldPath.EACH, depth);
+    }
+    int index = fields[field].index(path);
+    if (index < 0 && index != FieldPath.EACH) {
+      elements(from, FieldPath.OFF, FieldPath.EACH, depth);
+      index += elementCount;
+    }
+    return elements(from, fields[field].enterElement(path), index, depth);
+  }
+
+  /** Follows the path into one element of an array, or into each, and sets the element count. */
+  private int elements(int from, int path, int index, int depth) throws Broken, BadRecordException {
     int i = open(from, depth);
     if (text[i] == ']') {
-      emptyArray |= path != FieldPath.OFF;
+      emptyArray |= path != FieldPath.OFF && index == FieldPath.EACH;
+      elementCount = 0;
       return i + 1;
     }
-    while (true) {
-      i = space(value(i, path, depth));
+    for (int n = 0; ; n++) {
+      i = space(value(i, index == FieldPath.EACH || index == n ? path : FieldPath.OFF, depth));
       if (text[i] == ']') {
+        elementCount = n + 1;
         return i + 1;
       } else if (text[i] != ',') {
         throw expected(i, "a comma or ]");
@@ -186,7 +222,7 @@ final class JsonLineParser implements LineScanner.Taker {
     if (!escapes) {
       return fields[field].enter(path, text, from, to);
     }
-    int length = decode(from, to);
+    int length = decode(from, to, false);
     return fields[field].enter(path, decoded, 0, length);
   }
 
@@ -196,14 +232,14 @@ final class JsonLineParser implements LineScanner.Taker {
     if (first == '"') {
       int close = string(from + 1);
       if (wanted && escapes) {
-        int length = decode(from + 1, close);
-        found(decoded, 0, length, from + 1);
+        foundEscaped(from + 1, close);
       } else if (wanted) {
         found(text, from + 1, close, from + 1);
       }
       return close + 1;
-    } else if (first == 'n') {
-      return word(from, "null");
+    } else if (first == 'n' || first == 'N') {
+      // NaN is how a data frame says that a value is missing.
+      return word(from, first == 'n' ? "null" : "NaN");
     }
     int after =
         first == 't' ? word(from, "true") : first == 'f' ? word(from, "false") : number(from);
@@ -211,6 +247,14 @@ final class JsonLineParser implements LineScanner.Taker {
       found(text, from, after, -1);
     }
     return after;
+  }
+
+  private void foundEscaped(int from, int to) throws BadRecordException {
+    int length = decode(from, to, surrogates == Surrogates.KEPT);
+    found(decoded, 0, length, from);
+    if (unpaired && surrogates == Surrogates.BOTH) {
+      found(decoded, 0, decode(from, to, true), from);
+    }
   }
 
   /** Hands over a value, and where its string starts in the line, or -1 if it is no string. */
@@ -264,7 +308,9 @@ final class JsonLineParser implements LineScanner.Taker {
 
   private int number(int from) throws Broken {
     int i = text[from] == '-' ? from + 1 : from;
-    if (i == from && !isDigit(text[i])) {
+    if (text[i] == 'I') {
+      return word(i, "Infinity");
+    } else if (i == from && !isDigit(text[i])) {
       throw expected(from, "a value");
     }
     i = text[i] == '0' ? i + 1 : digits(i);
@@ -300,8 +346,12 @@ final class JsonLineParser implements LineScanner.Taker {
     return i;
   }
 
-  /** Puts a checked string into {@link #decoded} as UTF-8, and returns its length. */
-  private int decode(int from, int to) {
+  /**
+   * Puts a checked string into {@link #decoded} as UTF-8, and returns its length. Notes whether it
+   * has an {@link #unpaired} surrogate.
+   */
+  private int decode(int from, int to, boolean keepUnpaired) {
+    unpaired = false;
     if (decoded.length < to - from) {
       decoded = new byte[to - from + (to - from) / 2];
     }
@@ -323,10 +373,10 @@ final class JsonLineParser implements LineScanner.Taker {
           point = Character.toCodePoint(unit, unitAt(i));
           i += 6;
         } else if (Character.isSurrogate(unit)) {
-          // So the library encodes half a pair.
-          point = '?';
+          unpaired = true;
+          point = keepUnpaired ? unit : '?';
         }
-        length = encode(point, length);
+        length = Surrogates.encode(point, decoded, length);
       }
     }
     return length;
@@ -338,16 +388,6 @@ final class JsonLineParser implements LineScanner.Taker {
       unit = unit << 4 | HexFormat.fromHexDigit(text[i]);
     }
     return (char) unit;
-  }
-
-  private int encode(int point, int at) {
-    int trailing = point < 0x80 ? 0 : point < 0x800 ? 1 : point < 0x10000 ? 2 : 3;
-    int lead = trailing == 0 ? 0 : 0xFF80 >> trailing;
-    decoded[at] = (byte) (lead | point >> (6 * trailing));
-    for (int i = 1; i <= trailing; i++) {
-      decoded[at + i] = (byte) (0x80 | (point >> (6 * (trailing - i)) & 0x3F));
-    }
-    return at + 1 + trailing;
   }
 
   private Broken expected(int position, String what) {

@@ -14,7 +14,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * JSON, which is read as lines if its first line is a whole record, and otherwise as a document.
+ * JSON, which is read as lines if its first line starts with a whole record, and otherwise as a
+ * document.
  *
  * @param nul whether records end in NUL
  * @param otherwise what reads a text that does not start as JSON, if that is no error
@@ -30,6 +31,11 @@ public record JsonSyntax(List<FieldPath> fields, boolean nul, @Nullable Syntax o
   @Override
   public void read(Source source, Pipeline pipeline) throws IOException {
     Lookahead text = source.text();
+    byte usualEnd = (byte) (nul ? 0 : '\n');
+    if (JoinedRecords.areOnFirstLine(text, usualEnd) && (otherwise == null || startsAsJson(text))) {
+      readLines(source.through(JoinedRecords.part(text, usualEnd)), pipeline, usualEnd, 1);
+      return;
+    }
     byte end = LineSyntax.lineEnd(text, nul);
     long line = 1;
     int length = LineSyntax.firstLine(text, end, MAX_BYTES);
@@ -41,14 +47,22 @@ public record JsonSyntax(List<FieldPath> fields, boolean nul, @Nullable Syntax o
     if (otherwise != null && !startsAsJson(text)) {
       otherwise.read(source, pipeline);
     } else if (nul || !isDocument(text, length, end)) {
-      Framing framing = new Framing(end, false, MAX_BYTES);
-      new Chunker(source, pipeline, framing, () -> new LineScanner(end, new JsonLineParser(fields)))
-          .run(line);
+      readLines(source, pipeline, end, line);
     } else if (fields.size() == 1) {
-      new JsonDocument(fields.get(0), line).read(source, pipeline);
+      new JsonDocument(fields.get(0), Surrogates.of(pipeline), line).read(source, pipeline);
     } else {
       throw source.fault(line, "several --field options need JSON Lines; `jq -c '.[]'` makes them");
     }
+  }
+
+  private void readLines(Source source, Pipeline pipeline, byte end, long line) throws IOException {
+    Surrogates surrogates = Surrogates.of(pipeline);
+    new Chunker(
+            source,
+            pipeline,
+            new Framing(end, false, MAX_BYTES),
+            () -> new LineScanner(end, new JsonLineParser(fields, surrogates, end)))
+        .run(line);
   }
 
   /** Tells JSON from a plain list, such as one that starts with {@code [Adblock Plus 2.0]}. */

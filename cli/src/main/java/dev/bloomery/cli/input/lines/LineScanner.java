@@ -45,17 +45,22 @@ public final class LineScanner implements RecordScanner {
     boolean lines = lineEnd != 0;
     for (int i = 0; i < count && !rows.isFull(); i++) {
       int end = ends[i];
-      // Files that were joined by cat have byte-order marks in the middle.
-      boolean marked =
-          text[start] == (byte) 0xEF
-              && text[start + 1] == (byte) 0xBB
-              && text[start + 2] == (byte) 0xBF
-              && lines;
+      int from = text[start] <= 0 && lines ? afterPadding(text, start) : start;
       int valueEnd = end > start && text[end - 1] == '\r' && lines ? end - 1 : end;
-      taker.take(text, marked ? start + 3 : start, valueEnd, end + 1, rows);
+      if (from < valueEnd || from == start || text[start] != 0) {
+        taker.take(text, from, valueEnd, end + 1, rows);
+      }
       rows.pass(1);
       start = end + 1;
     }
     return start;
+  }
+
+  /** Passes NULs, and a byte-order mark, which files joined by cat have in the middle. */
+  private static int afterPadding(byte[] text, int start) {
+    int i = ByteSearch.afterNuls(text, start);
+    boolean marked =
+        text[i] == (byte) 0xEF && text[i + 1] == (byte) 0xBB && text[i + 2] == (byte) 0xBF;
+    return marked ? i + 3 : i;
   }
 }

@@ -76,6 +76,18 @@ public final class ByteSearch {
     return count;
   }
 
+  /**
+   * Passes the run of NULs that a crash or a rotation leaves at the start of a log's line. A single
+   * NUL is no such run.
+   */
+  public static int afterNuls(byte[] text, int start) {
+    int i = start;
+    while (text[i] == 0) {
+      i++;
+    }
+    return i > start + 1 ? i : start;
+  }
+
   /** Returns whether a range has only spaces and tabs. */
   public static boolean isBlank(byte[] text, int from, int to) {
     for (int i = from; i < to; i++) {

@@ -54,6 +54,13 @@ final class Chunk {
       scanned = scanner.scan(text, from, length, rows);
     } catch (BadRecordException e) {
       rows.fail(e);
+    } catch (RewriteRequest request) {
+      byte[] lines = request.rewriter.rewrite(text, from, length);
+      length = from + lines.length;
+      text = Arrays.copyOf(text, length + Lookahead.SLACK);
+      System.arraycopy(lines, 0, text, from, lines.length);
+      scan(from);
+      return;
     }
     pipeline.hashAhead(rows);
   }

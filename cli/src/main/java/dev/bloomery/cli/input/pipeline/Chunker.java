@@ -29,12 +29,14 @@ public final class Chunker implements OrderedWorkers.Work<Chunk> {
   private final Supplier<RecordScanner> scanners;
   private final OrderedWorkers<Chunk> workers = new OrderedWorkers<>(this);
   private boolean inOrder;
+  private byte stopMark;
   private volatile int chunkBytes = MAX_BYTES;
 
   // These belong to the thread that reads.
   private int searched;
   private boolean cutLong;
   private boolean ended;
+  private boolean stopped;
   private boolean tooLong;
   private @Nullable IOException readFailure;
   private @Nullable Chunk early;
@@ -55,6 +57,12 @@ public final class Chunker implements OrderedWorkers.Work<Chunk> {
   /** Has each record scanned just once and in order, for scanners that share what they learn. */
   public Chunker inOrder() {
     inOrder = true;
+    return this;
+  }
+
+  /** Has the reading stop above the first line that starts with a character, NULs aside. */
+  public Chunker untilLineWith(char mark) {
+    stopMark = (byte) mark;
     return this;
   }
 
@@ -83,8 +91,8 @@ public final class Chunker implements OrderedWorkers.Work<Chunk> {
   public boolean fill(Chunk chunk) {
     try {
       while (!(isWorthCutting() && cut(chunk))) {
-        tooLong = text.held() >= framing.limit();
-        if (ended || tooLong) {
+        tooLong = !stopped && text.held() >= framing.limit();
+        if (ended || stopped || tooLong) {
           return false;
         }
         readMore();
@@ -97,7 +105,7 @@ public final class Chunker implements OrderedWorkers.Work<Chunk> {
   }
 
   private boolean isWorthCutting() {
-    return ended || !source.isPacked() || text.held() >= chunkBytes;
+    return ended || stopped || !source.isPacked() || text.held() >= chunkBytes;
   }
 
   private void readMore() throws IOException {
@@ -115,6 +123,9 @@ public final class Chunker implements OrderedWorkers.Work<Chunk> {
 
   /** Moves the whole lines into a chunk, and returns whether there were any. */
   private boolean cut(Chunk chunk) {
+    if (stopped) {
+      return false;
+    }
     byte[] bytes = text.bytes();
     int start = text.start();
     int count = text.held();
@@ -130,10 +141,32 @@ public final class Chunker implements OrderedWorkers.Work<Chunk> {
       searched = count;
       return false;
     }
+    if (stopMark != 0) {
+      int marked = firstMarkedLine(bytes, start, start + whole) - start;
+      stopped = marked < whole;
+      whole = marked;
+    }
+    if (whole == 0) {
+      return false;
+    }
     chunk.take(text, whole);
     cutLong = whole > Chunk.USUAL_BYTES;
     searched = count - whole;
     return true;
+  }
+
+  private int firstMarkedLine(byte[] bytes, int from, int to) {
+    for (int i = from; (i = ByteSearch.find(bytes, i, to, stopMark)) < to; i++) {
+      int start = i;
+      while (start > from && bytes[start - 1] == 0) {
+        start--;
+      }
+      if ((start == from || framing.isEnd(bytes[start - 1]))
+          && ByteSearch.afterNuls(bytes, start) == i) {
+        return start;
+      }
+    }
+    return to;
   }
 
   /** Delivers all whole lines, from under a read that is about to wait. */

@@ -1,10 +1,20 @@
 package dev.bloomery.cli.input.source;
 
+import static java.nio.file.StandardOpenOption.DELETE_ON_CLOSE;
+import static java.nio.file.StandardOpenOption.READ;
+import static java.nio.file.StandardOpenOption.WRITE;
+import static java.util.stream.Collectors.toSet;
+
 import java.io.BufferedInputStream;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.zip.CRC32;
 import java.util.zip.CheckedInputStream;
@@ -15,6 +25,8 @@ import org.apache.commons.compress.archivers.tar.TarArchiveInputStream;
 import org.apache.commons.compress.archivers.tar.TarConstants;
 import org.apache.commons.compress.archivers.zip.ZipArchiveEntry;
 import org.apache.commons.compress.archivers.zip.ZipArchiveInputStream;
+import org.apache.commons.compress.archivers.zip.ZipFile;
+import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,7 +46,51 @@ final class Archives {
 
   private Archives() {}
 
-  static void readZip(InputStream in, String name, Members members) throws IOException {
+  /**
+   * Reads a zip archive. Only the directory at its end says which members are links, so one that is
+   * not a file of its own is first copied to a temporary file.
+   */
+  static void readZip(InputStream in, Origin origin, Members members) throws IOException {
+    String name = origin.name();
+    try (FileChannel file =
+            origin.isPlainFile() ? FileChannel.open(Path.of(origin.input())) : copyOf(in, name);
+        ZipFile directory = openDirectory(file, name)) {
+      Set<Long> links =
+          directory.stream()
+              .filter(ZipArchiveEntry::isUnixSymlink)
+              .map(ZipArchiveEntry::getLocalHeaderOffset)
+              .collect(toSet());
+      InputStream zip = origin.isPlainFile() ? in : Channels.newInputStream(file.position(0));
+      readZip(zip, name, links, members);
+    }
+  }
+
+  private static FileChannel copyOf(InputStream in, String name) throws IOException {
+    FileChannel file = null;
+    try {
+      file =
+          FileChannel.open(Files.createTempFile("bloomery", ".zip"), READ, WRITE, DELETE_ON_CLOSE);
+      in.transferTo(Channels.newOutputStream(file));
+      return file;
+    } catch (IOException e) {
+      IOUtils.closeQuietly(file);
+      throw e instanceof InputException
+          ? e
+          : new InputException(
+              name, "cannot copy the zip archive to a temporary file (" + e.getMessage() + ")", e);
+    }
+  }
+
+  private static ZipFile openDirectory(FileChannel file, String name) throws InputException {
+    try {
+      return ZipFile.builder().setSeekableByteChannel(file).setIgnoreLocalFileHeader(true).get();
+    } catch (IOException | RuntimeException e) {
+      throw DecoderStream.explain(new IOException("its directory cannot be read", e), name, "zip");
+    }
+  }
+
+  private static void readZip(InputStream in, String name, Set<Long> links, Members members)
+      throws IOException {
     EndWatch source = new EndWatch(in);
     try (ZipArchiveInputStream zip = new ZipArchiveInputStream(source, "UTF-8", true, true)) {
       for (ZipArchiveEntry entry = next(zip, name, "zip"); entry != null; ) {
@@ -46,7 +102,7 @@ final class Archives {
         }
         InputStream content = new DecoderStream(zip, name, "zip");
         CheckedInputStream summed = new CheckedInputStream(content, new CRC32());
-        if (!entry.isDirectory() && !entry.isUnixSymlink()) {
+        if (!entry.isDirectory() && !links.contains(entry.getLocalHeaderOffset())) {
           members.read(entry.getName(), summed);
         }
         summed.transferTo(OutputStream.nullOutputStream());
@@ -70,7 +126,7 @@ final class Archives {
     for (TarArchiveEntry entry; (entry = next(tar, name, "tar")) != null; ) {
       if (!entry.isCheckSumOK()) {
         throw new InputException(name, "the tar data is damaged (a checksum is wrong)");
-      } else if (!entry.isDirectory() && entry.getRealSize() > 0) {
+      } else if (!entry.isDirectory() && !entry.isSymbolicLink() && entry.getRealSize() > 0) {
         members.read(entry.getName(), new DecoderStream(tar, name, "tar"));
       }
     }

@@ -86,6 +86,15 @@ public final class Lookahead extends InputStream {
     }
   }
 
+  /** Drops the NULs at the start. A log has them if it was emptied under a running writer. */
+  void dropNuls() throws IOException {
+    do {
+      while (start < end && bytes[start] == 0) {
+        start++;
+      }
+    } while (held() == 0 && more(PIPE_BYTES));
+  }
+
   /** Gives the last line of an ended stream an end if it has none, and returns whether it did. */
   public boolean endLastLine(byte lineEnd) {
     if (held() == 0 || bytes[end - 1] == lineEnd) {
@@ -120,13 +129,13 @@ public final class Lookahead extends InputStream {
 
   @Override
   public int read() throws IOException {
-    return held() > 0 ? bytes[start++] & 0xFF : in.read();
+    return held() > 0 ? bytes[start++] & 0xFF : ended ? -1 : in.read();
   }
 
   @Override
   public int read(byte[] into, int offset, int length) throws IOException {
     if (held() == 0) {
-      return in.read(into, offset, length);
+      return ended ? -1 : in.read(into, offset, length);
     }
     // Asking for more would wait on a slow pipe while holding bytes back.
     int count = Math.min(length, held());

@@ -15,6 +15,11 @@ import java.util.List;
 public record Origin(
     String input, String name, Charset charset, List<Compression> compression, boolean archived) {
 
+  /** Returns whether the text is a regular file as it lies, which can be read at any position. */
+  boolean isPlainFile() {
+    return !archived && compression.isEmpty() && Sources.isFile(input);
+  }
+
   /** Returns a place for a message. Line 0 is that of an argument, which has no lines. */
   public String place(long line) {
     return line == 0 ? name : name + ", line " + line;

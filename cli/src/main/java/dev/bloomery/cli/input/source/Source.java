@@ -1,5 +1,6 @@
 package dev.bloomery.cli.input.source;
 
+import java.io.InputStream;
 import java.nio.charset.Charset;
 import org.jspecify.annotations.Nullable;
 
@@ -13,6 +14,11 @@ public record Source(Origin origin, Lookahead text, @Nullable Charset mark) {
   /** Returns whether a decoder gives the text, in pieces that say nothing of a pipe's pauses. */
   public boolean isPacked() {
     return origin.archived() || !origin.compression().isEmpty();
+  }
+
+  /** Returns this source with another text, which a stream makes of its own. */
+  public Source through(InputStream filter) {
+    return new Source(origin, new Lookahead(filter), mark);
   }
 
   /** Returns the failure to throw for a fault at a line. */

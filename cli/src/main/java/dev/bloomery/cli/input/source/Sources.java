@@ -30,8 +30,6 @@ public final class Sources {
     void read(Source source) throws IOException;
   }
 
-  private record Unreadable(Pattern signature, String problem) {}
-
   private record Mark(Charset charset, Pattern signature, int length) {}
 
   /** An archive can hold itself. */
@@ -48,17 +46,6 @@ public final class Sources {
   /** The signatures of AppleDouble and of {@code .DS_Store}. */
   private static final Pattern MAC_METADATA =
       signature("\\x00(\\x05\\x16\\x07|\\x00\\x00\\x01Bud1)");
-
-  private static final List<Unreadable> UNREADABLE =
-      List.of(
-          unreadable("7z\\xBC\\xAF'\\x1C", "a 7z archive; pipe `7z x -so FILE` in"),
-          unreadable("Rar!\\x1A\\x07", "a RAR archive; unpack it"),
-          unreadable("\\x1F\\x9D[\\x89-\\x90]", "in the format of compress; pipe `zcat FILE` in"),
-          unreadable("\\x02!L\\x18", "in lz4's legacy format; pipe `lz4 -dc FILE` in"),
-          unreadable("\\xD0\\xCF\\x11\\xE0", "a workbook or a document; save it as CSV"),
-          unreadable(
-              "PAR[1E][^\n\r]{0,64}?[\\x00-\\x08\\x0E-\\x1A]",
-              "a Parquet file; export it as CSV or JSON Lines"));
 
   // UTF-32LE is tried first, because its mark starts with that of UTF-16LE.
   private static final List<Mark> MARKS =
@@ -127,11 +114,7 @@ public final class Sources {
       throw new InputException(name, "is packed more than " + MAX_LAYERS + " times; unpack it");
     }
     Lookahead start = new Lookahead(in);
-    for (Unreadable format : UNREADABLE) {
-      if (start.startsWith(format.signature)) {
-        throw new InputException(name, format.problem);
-      }
-    }
+    UnreadableFormat.refuse(start, origin);
     Compression compression = Compression.of(start, fileName).orElse(null);
     if (compression != null) {
       List<Compression> all = new ArrayList<>(origin.compression());
@@ -144,7 +127,7 @@ public final class Sources {
             layers + 1);
       }
     } else if (start.startsWith(ZIP)) {
-      Archives.readZip(start, name, members(origin, layers));
+      Archives.readZip(start, origin, members(origin, layers));
     } else if (isTar(start)) {
       Archives.readTar(start, name, members(origin, layers));
     } else {
@@ -177,13 +160,18 @@ public final class Sources {
       }
     }
     Charset charset = marked == null ? encoding : marked;
-    Lookahead text =
+    Lookahead decoded =
         charset.equals(UTF_8)
             ? bytes
             : new Lookahead(new Transcoder(bytes, charset, origin.name()));
-    if (!mayWait) {
-      text.hold(SAMPLE_BYTES);
+    if (!nul) {
+      decoded.dropNuls();
     }
+    if (!mayWait) {
+      decoded.hold(SAMPLE_BYTES);
+    }
+    Lookahead text = new Lookahead(new TextOnlyStream(decoded, origin.name(), nul));
+    text.more(Math.max(decoded.held(), SAMPLE_BYTES));
     boolean ascii = charset.canEncode() && Arrays.equals("\n".getBytes(charset), new byte[] {'\n'});
     Charset output = ascii ? charset : UTF_8;
     return new Source(
@@ -194,10 +182,6 @@ public final class Sources {
 
   private static Pattern signature(String pattern) {
     return Pattern.compile(pattern, Pattern.DOTALL);
-  }
-
-  private static Unreadable unreadable(String signature, String what) {
-    return new Unreadable(signature(signature), "is " + what);
   }
 
   private static Mark mark(Charset charset) {

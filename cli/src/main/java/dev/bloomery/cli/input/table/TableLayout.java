@@ -114,8 +114,12 @@ public record TableLayout(TableSample sample, Row first, Basis basis, boolean co
     if (first == null) {
       return "no table in the first " + TableSample.MAX_ROWS + " rows";
     }
+    return describeMiss(first, settings.columns());
+  }
+
+  private static String describeMiss(Row first, List<String> columns) {
     String missing =
-        settings.columns().stream()
+        columns.stream()
             .filter(column -> !has(first, List.of(column)))
             .map(column -> isNumber(column) ? column : Quote.of(column))
             .collect(joining(" or "));
@@ -132,8 +136,19 @@ public record TableLayout(TableSample sample, Row first, Basis basis, boolean co
     return column.matches("\\d{1,9}");
   }
 
-  /** Returns the index of a column, given by name or number. */
-  int indexOf(String column, Source source) throws InputException {
+  /** Returns the indexes of columns, given by name or number, under a table's first row. */
+  static int[] indexesOf(Row first, List<String> columns, Source source) throws InputException {
+    if (!has(first, columns)) {
+      throw source.fault(0, describeMiss(first, columns));
+    }
+    int[] indexes = new int[columns.size()];
+    for (int i = 0; i < indexes.length; i++) {
+      indexes[i] = indexOf(first, columns.get(i), source);
+    }
+    return indexes;
+  }
+
+  private static int indexOf(Row first, String column, Source source) throws InputException {
     int[] found = indexesOf(first, column);
     if (found.length > 1) {
       throw source.fault(

@@ -2,6 +2,7 @@ package dev.bloomery.cli.input.table;
 
 import dev.bloomery.cli.input.pipeline.BadRecordException;
 import dev.bloomery.cli.input.pipeline.BatchBuilder;
+import dev.bloomery.cli.input.pipeline.ByteSearch;
 import dev.bloomery.cli.input.pipeline.Framing;
 import dev.bloomery.cli.input.pipeline.RecordScanner;
 import dev.bloomery.cli.input.pipeline.RowProblem;
@@ -41,8 +42,11 @@ final class TableScanner implements RecordScanner {
     return start;
   }
 
-  private int next(byte[] text, int start, int to, BatchBuilder rows) throws BadRecordException {
-    if (text[start] == '#' && isComment(text, start, to)) {
+  private int next(byte[] text, int from, int to, BatchBuilder rows) throws BadRecordException {
+    int start = text[from] == 0 ? ByteSearch.afterNuls(text, from) : from;
+    if (text[start] == '#'
+        ? isComment(text, start, to)
+        : start > from && Framing.TABLE.isEnd(text[start])) {
       rows.pass(1);
       return CellReader.endOfLine(text, start, to);
     }
@@ -79,7 +83,7 @@ final class TableScanner implements RecordScanner {
       rows.blank(from, to);
       return;
     } else if (width < leastWidth) {
-      rows.refuse("the row is short: " + compare(width));
+      rows.refuse("the row is short: " + compare(width, first));
     } else if (text[from] == '#' && comments == TableLayout.Comments.PROSE) {
       throw new BadRecordException(
           "the header is a comment, so this row with a leading # could be one or be data; give"
@@ -87,11 +91,11 @@ final class TableScanner implements RecordScanner {
     } else if (refusesWide && cells.filled() > usualWidth) {
       rows.refuse(
           "the key's cell is in doubt: "
-              + compare(width)
+              + compare(width, first)
               + "; quote cells that hold the delimiter");
     } else {
       if (width != usualWidth && isUneven(width)) {
-        rows.note(RowProblem.UNEVEN, () -> compare(width));
+        rows.note(RowProblem.UNEVEN, () -> compare(width, first));
       }
       if (text[from] == '#' && comments == TableLayout.Comments.LIKELY) {
         rows.note(RowProblem.HASH_SIGN, () -> "there are comments above the table");
@@ -106,8 +110,8 @@ final class TableScanner implements RecordScanner {
         || (width < usualWidth && !first.cells().get(width).isEmpty());
   }
 
-  private String compare(int width) {
+  static String compare(int width, TableSample.Row first) {
     return "it has %s cell%s where line %s has %s"
-        .formatted(width, width == 1 ? "" : "s", first.line(), usualWidth);
+        .formatted(width, width == 1 ? "" : "s", first.line(), first.width());
   }
 }

@@ -25,6 +25,14 @@ public record TableSyntax(TableSettings settings, @Nullable Syntax otherwise) im
 
   @Override
   public void read(Source source, Pipeline pipeline) throws IOException {
+    if (Boolean.FALSE.equals(settings.comments())) {
+      readTable(source, pipeline);
+    } else {
+      new LogSyntax(settings, this::readTable).read(source, pipeline);
+    }
+  }
+
+  private void readTable(Source source, Pipeline pipeline) throws IOException {
     Lookahead text = source.text();
     List<TableSample> samples = List.of();
     TableLayout layout = null;
@@ -93,10 +101,7 @@ public record TableSyntax(TableSettings settings, @Nullable Syntax otherwise) im
 
   private void read(Source source, Pipeline pipeline, TableLayout layout) throws IOException {
     Row first = layout.first();
-    int[] columns = new int[settings.columns().size()];
-    for (int i = 0; i < columns.length; i++) {
-      columns[i] = layout.indexOf(settings.columns().get(i), source);
-    }
+    int[] columns = TableLayout.indexesOf(first, settings.columns(), source);
     Row stray = new TitleRows(layout, settings, columns[0]).firstDoubt().orElse(null);
     if (stray != null) {
       throw source.fault(
