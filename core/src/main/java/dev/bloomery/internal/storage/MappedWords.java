@@ -6,6 +6,7 @@ import java.nio.LongBuffer;
 import java.nio.MappedByteBuffer;
 import java.nio.channels.FileChannel;
 import java.util.Arrays;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -66,8 +67,13 @@ public final class MappedWords implements Words {
 
   @Override
   public void copyTo(long from, LongBuffer target) {
+    Objects.checkFromIndexSize(from, target.remaining(), size);
     while (target.hasRemaining()) {
-      target.put(get(from++));
+      LongBuffer page = pages[(int) (from >>> pageShift)].asLongBuffer();
+      int first = offset(from) / Long.BYTES;
+      int count = Math.min(target.remaining(), page.limit() - first);
+      target.put(page.slice(first, count));
+      from += count;
     }
   }
 
