@@ -49,7 +49,10 @@ import picocli.CommandLine.Parameters;
       "A repeat is never printed, and a new line is dropped by mistake at no more than the rate."
           + " The filter grows as needed. A state made with -n cannot, and stops the run when it is full.",
       "",
-      "With a state, a run that fails or is killed loses no line, but the next may repeat some."
+      "With a state, a run that fails or is killed loses no line, but the next may repeat some.",
+      "",
+      "With --ngrams, it removes text that was mostly seen before. The rate is then 1%% by default,"
+          + " and a killed run with a state resumes at a whole INPUT."
     },
     footer = {
       "Print only what no earlier run has printed:",

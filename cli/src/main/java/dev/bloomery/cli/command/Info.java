@@ -21,6 +21,7 @@ import dev.bloomery.internal.home.FilterHome.Access;
 import dev.bloomery.internal.spelling.Span;
 import dev.bloomery.redis.RedisFilter;
 import dev.bloomery.screening.ListExceptions;
+import dev.bloomery.screening.ngrams.NgramRule;
 import java.io.IOException;
 import java.util.Optional;
 import picocli.CommandLine.Command;
@@ -120,7 +121,8 @@ final class Info implements Job {
   }
 
   private static void describe(Keys<?> keys, Report report) {
-    report.text("keys", KeyFormat.ofId(keys.id()).map(KeyFormat::toString).orElse("custom"));
+    String other = NgramRule.forKeysId(keys.id()).isPresent() ? "n-grams" : "custom";
+    report.text("keys", KeyFormat.ofId(keys.id()).map(KeyFormat::toString).orElse(other));
     report.text("keys id", keys.id());
     report.flag("private seed", keys.seed() != 0);
   }

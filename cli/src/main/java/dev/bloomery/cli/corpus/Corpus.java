@@ -4,7 +4,6 @@ import dev.bloomery.Keys;
 import dev.bloomery.cli.input.Input;
 import dev.bloomery.cli.input.pipeline.Batch;
 import dev.bloomery.cli.input.pipeline.ReadPurpose;
-import dev.bloomery.cli.input.source.InputException;
 import dev.bloomery.cli.input.source.Sources;
 import dev.bloomery.cli.keys.KeyFormat;
 import dev.bloomery.cli.option.KeyOptions;
@@ -81,31 +80,16 @@ public record Corpus(Input input, KeyFormat format) {
       @Nullable Flushable printed)
       throws IOException {
     Supplier<Documents> maker = () -> new Documents(new NgramBatch(keys), ahead);
+    RecordCheck check = new RecordCheck(input, use);
     Batch.Consumer consumer =
         rows -> {
-          if (use != ReadPurpose.LIST) {
-            requireRecords(rows);
-          }
+          check.accept(rows);
           reader.accept(rows, rows.derived(maker).ngrams);
         };
     if (printed == null) {
       input.read(format, use, consumer);
     } else {
       input.read(format, use, consumer, printed);
-    }
-  }
-
-  /** The rows of a JSON document are its bare values, so the rest of each record would be lost. */
-  private void requireRecords(Batch rows) throws InputException {
-    KeyList texts = rows.keys();
-    if (input.isJson()
-        && !input.names().isEmpty()
-        && !texts.isEmpty()
-        && texts.array(0) == rows.text()
-        && texts.start(0) == rows.rowStart(0)) {
-      throw new InputException(
-          rows.origin().name(),
-          "is not JSON Lines, with one record on each line; `jq -c '.[]'` makes them of an array");
     }
   }
 

@@ -12,7 +12,6 @@ import dev.bloomery.cli.output.RowRouter;
 import dev.bloomery.cli.output.RowRouter.Targets;
 import dev.bloomery.cli.store.FilterLocation;
 import dev.bloomery.cli.store.OpenFilter;
-import dev.bloomery.cli.units.Show;
 import dev.bloomery.filters.FilterPlan;
 import dev.bloomery.screening.ngrams.NgramBatch;
 import dev.bloomery.screening.ngrams.Overlap;
@@ -172,13 +171,7 @@ public final class CorpusDedupe {
 
   private void pass(Batch rows, NgramBatch documents, SeenNgrams seen, RowRouter out)
       throws IOException {
-    if (!seen.add(documents)) {
-      throw new IOException(
-          ("%s: the filter is full at its capacity of %s, and would drop new text, so dedupe"
-                  + " stopped; start again with a larger -n, or with none")
-              .formatted(
-                  rows.origin().name(), Show.count(seen.open().plan().capacity(), "n-gram")));
-    }
+    seen.add(documents, rows.origin().name());
     removals.count(documents);
     out.write(editor.edit(rows, documents), editor.kept());
   }

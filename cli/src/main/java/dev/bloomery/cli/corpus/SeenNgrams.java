@@ -2,6 +2,7 @@ package dev.bloomery.cli.corpus;
 
 import dev.bloomery.Ability;
 import dev.bloomery.AddableHashedFilter;
+import dev.bloomery.FilterFullException;
 import dev.bloomery.FilterHeader;
 import dev.bloomery.FilterKind;
 import dev.bloomery.FilterStats;
@@ -9,6 +10,7 @@ import dev.bloomery.Keys;
 import dev.bloomery.cli.output.Console;
 import dev.bloomery.cli.store.FilterLocation;
 import dev.bloomery.cli.store.OpenFilter;
+import dev.bloomery.cli.units.Show;
 import dev.bloomery.file.FilterFiles;
 import dev.bloomery.filters.FilterPlan;
 import dev.bloomery.filters.Filters;
@@ -109,11 +111,24 @@ final class SeenNgrams implements Closeable {
     return filter;
   }
 
-  /** Adds a batch, and returns whether the filter is still within its rate. */
-  boolean add(NgramBatch documents) {
-    // The n-grams that looked seen by mistake take room too.
-    room -= documents.addTo(filter) / (1 - rate);
-    return room >= 0 || measure();
+  /** Adds a batch of a shard's documents, and fails if the filter is then above its rate. */
+  void add(NgramBatch documents, String shard) throws IOException {
+    try {
+      // The n-grams that looked seen by mistake take room too.
+      room -= documents.addTo(filter) / (1 - rate);
+    } catch (FilterFullException full) {
+      throw new IOException(
+          ("%s: the filter cannot grow in a heap of %s; allow more with BLOOMERY_OPTS=-Xmx..., or"
+                  + " start again with -n, whose filter is mapped from disk if need be")
+              .formatted(shard, Show.size(Runtime.getRuntime().maxMemory())),
+          full);
+    }
+    if (room < 0 && !measure()) {
+      throw new IOException(
+          ("%s: the filter is full at its capacity of %s, and would drop new text, so dedupe"
+                  + " stopped; start again with a larger -n, or with none")
+              .formatted(shard, Show.count(open.plan().capacity(), "n-gram")));
+    }
   }
 
   /** Judges the room that is left by the filter's bits, and returns whether it keeps its rate. */

@@ -21,8 +21,8 @@ final class ParallelCompressor extends OutputStream {
       Executors.newFixedThreadPool(THREADS, DaemonTasks.named("bloomery-compress"));
 
   /** A member's bytes before and after compression. Its buffers serve one member after another. */
-  private static final class Member {
-    final ByteArrayOutputStream plain = new ByteArrayOutputStream();
+  private final class Member {
+    final ByteArrayOutputStream plain = new ByteArrayOutputStream(memberBytes);
     final ByteArrayOutputStream packed = new ByteArrayOutputStream();
   }
 
@@ -32,13 +32,14 @@ final class ParallelCompressor extends OutputStream {
   private final OutputStream sink;
   private final int memberBytes;
   private final Deque<Task> tasks = new ArrayDeque<>();
-  private Member filling = new Member();
+  private Member filling;
 
   ParallelCompressor(Compression format, OutputStream sink) {
     this.format = format;
     this.sink = sink;
     // A member must be much longer than the distance over which its format finds repeats.
     this.memberBytes = format == Compression.ZSTD ? 4 << 20 : 1 << 20;
+    this.filling = new Member();
   }
 
   /** Returns whether to use it. An encoder of xz or lzma takes 94 MiB, and needs long members. */

@@ -129,6 +129,17 @@ class CorpusStateTest extends ProcessFixture {
   }
 
   @Test
+  void aStateOfAnEarlierReleaseKnowsItsShardAndItsText() throws IOException {
+    Files.copy(Path.of("src/test/resources/golden/ngrams-state.bloom"), file("s"));
+    String line = "dedupe --ngrams 5 --state ~/s ~/old ~/new";
+    Files.writeString(file("old"), "one two three four five, six\n");
+    Files.writeString(file("new"), "three four five, six\nOne two three four five\n");
+    Result result = run(line);
+    assertThat(result.err()).contains("skipped 1 shard");
+    assertThat(result.out()).isEqualTo("One two three four five\n");
+  }
+
+  @Test
   void aStateKeepsItsRuleAndItsSize() {
     run(dedupe("out") + "-n 30k ~/a");
     run(dedupe("out") + "--drop documents ~/c").failsSaying("made by dedupe --ngrams 13;");

@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.bloomery.cli.units.Show;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
 import java.util.Locale;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -139,6 +141,38 @@ class CorpusTest extends CommandFixture {
     dedupe("--field text", record("a") + record("b") + "{\"text\":\"c\n")
         .failsSaying("in, line 3", "broken JSON");
     dedupe("--field text", "[\n" + record("a") + "]\n").failsSaying("not JSON Lines");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"dedupe --ngrams 3", "build -o ~/other --ngrams 3", "check ~/t"})
+  void jsonWithoutItsFieldIsRefusedAndTextThatLooksLikeItIsNot(String line) {
+    run("build -o ~/t --ngrams 3", "a b c\n").ok();
+    for (String json : List.of(record("x\\na b c"), "[\n" + record("a") + "]", "[{ \"a\" : 1}]")) {
+      run(line, json).failsSaying("is JSON", "--field text");
+    }
+    assertThat(run(line, "{\"a\", b} c\n" + record("a b c")).exit()).isZero();
+  }
+
+  @Test
+  void aFilterOfNgramsSaysSoAndMergesWithItsLike() {
+    run("build -o ~/a --ngrams 3 -n 1k", "a b c\n").ok();
+    run("build -o ~/b --ngrams 3 -n 1k", "d e f\n").ok();
+    run("merge -o ~/t ~/a ~/b").ok();
+    assertThat(info("~/t").get("keys").getAsString()).isEqualTo("n-grams");
+    assertThat(run("check ~/t", "A b c\nb c d\nd e f\n").out()).isEqualTo("A b c\nd e f\n");
+    run("add ~/t", "g h i\n").failsSaying("holds n-grams");
+  }
+
+  @Test
+  void theSampleGivesWhatTheManualShows() throws IOException {
+    String manual = Files.readString(Path.of("../docs/corpora.md"));
+    String shards = " ../samples/corpus/a.jsonl ../samples/corpus/b.jsonl";
+    run("build -o ~/t --field question --ngrams 13 ../samples/questions.jsonl").ok();
+    assertThat(manual)
+        .contains("\n# " + run(DEDUPE + "--output-dir ~/clean" + shards).err())
+        .contains("\n# " + run("check ~/t -v --field text ~/clean/a.jsonl ~/clean/b.jsonl").err());
+    String second = run(DEDUPE + "--annotate" + shards).out().lines().toList().get(1);
+    assertThat(manual).contains(second.substring(second.indexOf("\"repeats\"")));
   }
 
   @Test
