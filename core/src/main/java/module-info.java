@@ -18,6 +18,7 @@ module dev.bloomery {
   exports dev.bloomery.file;
   exports dev.bloomery.filters;
   exports dev.bloomery.fuse;
+  exports dev.bloomery.growing;
   exports dev.bloomery.guard;
   exports dev.bloomery.ribbon;
   exports dev.bloomery.internal.bloom to

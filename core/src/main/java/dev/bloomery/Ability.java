@@ -16,7 +16,10 @@ public enum Ability {
   GROW,
   /** Its keys age out. */
   FORGET,
-  /** It stores no copy for a key that is added again, so it can pick the new keys of a stream. */
+  /**
+   * It stores no copy for a key that is added again, so it can pick the new keys of a stream. A
+   * {@link DeduplicatingFilter} does so once its removal is disabled.
+   */
   DEDUPE,
   /** Its file can be used in place, as a {@link MappedFilter}. */
   MAP,

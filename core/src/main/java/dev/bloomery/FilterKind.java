@@ -27,7 +27,9 @@ public enum FilterKind {
   /** A Bloom filter, or the changes to one, range-coded for transmission. */
   PACKED(11),
   /** An immutable ribbon filter. */
-  RIBBON(12);
+  RIBBON(12),
+  /** Hash prefixes in pages that split and merge. */
+  GROWING(13);
 
   private final int code;
 

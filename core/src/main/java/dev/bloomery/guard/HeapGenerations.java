@@ -2,6 +2,7 @@ package dev.bloomery.guard;
 
 import dev.bloomery.Ability;
 import dev.bloomery.AddableFilter;
+import dev.bloomery.DeduplicatingFilter;
 import dev.bloomery.FilterKind;
 import dev.bloomery.FilterStats;
 import dev.bloomery.Keys;
@@ -38,7 +39,11 @@ final class HeapGenerations<K> extends LocalGenerations<K> implements PlannedGen
   private static <K> AddableFilter<K> empty(Keys<K> keys, FilterPlan plan, long capacity) {
     FilterPlan sized =
         capacity == plan.capacity() ? plan : FilterPlan.of(plan.variant(), capacity, plan.rate());
-    return Filters.create(seeded(keys, plan), sized);
+    AddableFilter<K> filter = Filters.create(seeded(keys, plan), sized);
+    if (filter instanceof DeduplicatingFilter<K> removing) {
+      removing.disableRemoval();
+    }
+    return filter;
   }
 
   /** Strangers choose a guard's keys. A bitmap is exact, and has no use for a seed. */

@@ -312,7 +312,8 @@ class FiltersTest {
     NativeFilter<Long> filter =
         Filters.build(Keys.LONG, FilterPlan.of(variant, 100, 0.01), Kinds.longs(0, 100));
     byte[] bytes = bytesOf(filter);
-    long budget = 2L * bytes.length + 2560;
+    // A growing filter checks each page by decoding it and encoding it again.
+    long budget = (variant.kind() == FilterKind.GROWING ? 6L : 2L) * bytes.length + 2560;
     assertThat(allocatedBy(() -> Filters.toBytes(filter))).isLessThan(budget);
     assertThat(allocatedBy(() -> Filters.fromBytes(bytes, Keys.LONG))).isLessThan(budget);
     assertThat(allocatedBy(() -> Filters.load(new ByteArrayInputStream(bytes), Keys.LONG)))

@@ -76,7 +76,7 @@ class PlannedGuardTest {
   }
 
   @ParameterizedTest
-  @EnumSource(names = {"SCALABLE", "BITMAP"})
+  @EnumSource(names = {"SCALABLE", "GROWING", "BITMAP"})
   void takesKindsThatGrow(FilterKind kind) throws Exception {
     LookupGuard<Long> growing = guardOf(kind);
     rows = 5_000;

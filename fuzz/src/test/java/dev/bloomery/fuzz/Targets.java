@@ -35,10 +35,12 @@ import dev.bloomery.file.FilterFiles;
 import dev.bloomery.filters.Filters;
 import dev.bloomery.fuse.FuseFilter;
 import dev.bloomery.fuzz.Seeds.Recipe;
+import dev.bloomery.growing.GrowingFilter;
 import dev.bloomery.ribbon.RibbonFilter;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -46,6 +48,7 @@ import java.time.Instant;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.function.Function;
+import java.util.stream.LongStream;
 
 /** Every reader of stored filters, and those of the command's input. */
 final class Targets {
@@ -58,6 +61,12 @@ final class Targets {
     filled((keys, n, p) -> BloomFilter.create(keys, BloomPlan.classic(n, p)))
   };
 
+  private static final Recipe[] GROWING = {
+    filled((keys, n, p) -> GrowingFilter.create(keys, p)),
+    filled((keys, n, p) -> withRepeats(GrowingFilter.create(keys, p))),
+    filled((keys, n, p) -> aboutToSplit(p, n))
+  };
+
   static final List<Target> ALL =
       List.of(
           own("bloom", BloomFilter::load, BLOOM_LAYOUTS),
@@ -66,6 +75,8 @@ final class Targets {
               "scalable",
               ScalableBloomFilter::load,
               filled((keys, n, p) -> ScalableBloomFilter.create(keys, 1 + n / 8, p))),
+          own("growing", GrowingFilter::load, GROWING),
+          new Target("growing-mapped", Seeds.of(GROWING), Targets::mapGrowing),
           own(
               "window",
               (in, keys) -> WindowFilter.load(in, keys, LOADING),
@@ -194,6 +205,24 @@ final class Targets {
     write(file, Checksums.repair(input, true));
     try (MappedFilter<Long> filter = Filters.map(file, LONG)) {
       Workout.run(filter, in -> BloomFilter.load(in, LONG));
+    }
+  }
+
+  /** Leaves the last of so many further keys to make a third page. */
+  private static GrowingFilter<Long> aboutToSplit(double rate, long further) {
+    GrowingFilter<Long> filter = GrowingFilter.create(LONG, rate);
+    filter.addAll(LongStream.range(further - filter.stats().capacity() - 1, 0).toArray());
+    return filter;
+  }
+
+  /** A mapped file is not read ahead, so only a lookup can come upon a page that is wrong. */
+  private static void mapGrowing(byte[] input, Path file) throws IOException {
+    write(file, Checksums.repair(input, true));
+    try (MappedFilter<Long> filter = Filters.map(file, LONG)) {
+      filter.mightContainEach(LongStream.range(0, 200).boxed().toList(), new boolean[200]);
+      Workout.checkStats(filter.stats());
+    } catch (UncheckedIOException damaged) {
+      throw damaged.getCause();
     }
   }
 

@@ -5,6 +5,7 @@ import static dev.bloomery.testing.Samples.hits;
 
 import dev.bloomery.AddableFilter;
 import dev.bloomery.CountableFilter;
+import dev.bloomery.DeduplicatingFilter;
 import dev.bloomery.Filter;
 import dev.bloomery.FilterFullException;
 import dev.bloomery.FilterStats;
@@ -46,7 +47,8 @@ final class Workout {
   }
 
   private static void change(Filter<Long> filter, Long key) {
-    if (filter instanceof RemovableFilter<Long> removable) {
+    if (filter instanceof RemovableFilter<Long> removable
+        && !(filter instanceof DeduplicatingFilter<Long> skipping && !skipping.canRemove())) {
       removable.remove(key);
     }
     try {
@@ -80,7 +82,7 @@ final class Workout {
     }
   }
 
-  private static void checkStats(FilterStats stats) {
+  static void checkStats(FilterStats stats) {
     boolean sane =
         stats.capacity() >= 0
             && stats.bits() >= 0

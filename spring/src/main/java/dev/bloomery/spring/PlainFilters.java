@@ -20,6 +20,7 @@ import dev.bloomery.cuckoo.CuckooFilter;
 import dev.bloomery.filters.FilterPlan;
 import dev.bloomery.filters.Filters;
 import dev.bloomery.fuse.FuseFilter;
+import dev.bloomery.growing.GrowingFilter;
 import dev.bloomery.internal.home.FileHome;
 import dev.bloomery.internal.home.FilterHome;
 import dev.bloomery.internal.home.FilterHome.Access;
@@ -68,6 +69,7 @@ final class PlainFilters implements AutoCloseable {
               ? MappedBloomFilter.class
               : declared.keys.keys().equals(Keys.LONG) ? LongBloomFilter.class : BloomFilter.class;
       case SCALABLE -> ScalableBloomFilter.class;
+      case GROWING -> GrowingFilter.class;
       case WINDOW -> WindowFilter.class;
       case COUNTING -> CountingBloomFilter.class;
       case SPECTRAL ->

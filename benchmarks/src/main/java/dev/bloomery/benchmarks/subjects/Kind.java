@@ -11,6 +11,7 @@ import dev.bloomery.counting.DLeftFilter;
 import dev.bloomery.counting.DynamicCountFilter;
 import dev.bloomery.counting.SpectralBloomFilter;
 import dev.bloomery.cuckoo.CuckooFilter;
+import dev.bloomery.growing.GrowingFilter;
 import java.util.Locale;
 
 /** Bloomery's approximate kinds, each driven in batches. */
@@ -18,6 +19,7 @@ public enum Kind {
   BLOOM,
   CLASSIC,
   SCALABLE,
+  GROWING,
   WINDOW,
   COUNTING,
   SPECTRAL,
@@ -40,13 +42,14 @@ public enum Kind {
     };
   }
 
-  /** Makes a filter by its class. A scalable one starts small. */
+  /** Makes a filter by its class. One that grows starts small. */
   public AddableHashedFilter<Long> empty(long capacity, double rate) {
     Keys<Long> keys = Keys.LONG;
     return switch (this) {
       case BLOOM -> BloomFilter.ofLongs(capacity, rate);
       case CLASSIC -> BloomFilter.ofLongs(keys, BloomPlan.classic(capacity, rate));
       case SCALABLE -> ScalableBloomFilter.create(keys, rate);
+      case GROWING -> GrowingFilter.create(keys, rate);
       case WINDOW -> WindowFilter.create(keys, capacity, rate);
       case COUNTING -> CountingBloomFilter.create(keys, capacity, rate);
       case SPECTRAL -> SpectralBloomFilter.create(keys, capacity, rate);

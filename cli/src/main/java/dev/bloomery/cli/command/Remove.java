@@ -1,6 +1,7 @@
 package dev.bloomery.cli.command;
 
 import dev.bloomery.Ability;
+import dev.bloomery.DeduplicatingFilter;
 import dev.bloomery.RemovableFilter;
 import dev.bloomery.RemovableHashedFilter;
 import dev.bloomery.cli.input.Input;
@@ -23,7 +24,7 @@ import picocli.CommandLine.Command;
             + " present erases another.",
     footer = {
       "Build a filter that can remove, and take some keys out:",
-      "  bloomery build -o live.bloom --kind cuckoo sessions.txt",
+      "  bloomery build -o live.bloom --kind growing sessions.txt",
       "  bloomery remove live.bloom expired.txt"
     })
 final class Remove extends KeyedJob {
@@ -35,6 +36,12 @@ final class Remove extends KeyedJob {
     OpenFilter open = location.openToChange();
     open.type().require(Ability.REMOVE);
     RemovableFilter<byte[]> removable = (RemovableFilter<byte[]>) open.filter();
+    if (removable instanceof DeduplicatingFilter<byte[]> state && !state.canRemove()) {
+      throw new IOException(
+          location
+              + " was filled by dedupe, which skips keys that look present, so a removal could"
+              + " erase one of those too; build another from the keys that are to stay");
+    }
     if (location.changesInPlace()) {
       // A fault in the input must remove nothing: a second try would erase other keys.
       try (KeySpool spool = new KeySpool(open.type(), open.ours().keys())) {

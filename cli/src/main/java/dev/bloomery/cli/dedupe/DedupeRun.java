@@ -3,6 +3,7 @@ package dev.bloomery.cli.dedupe;
 import dev.bloomery.Ability;
 import dev.bloomery.AddableFilter;
 import dev.bloomery.AddableHashedFilter;
+import dev.bloomery.DeduplicatingFilter;
 import dev.bloomery.cli.input.Input;
 import dev.bloomery.cli.input.pipeline.Batch;
 import dev.bloomery.cli.input.pipeline.DaemonTasks;
@@ -50,6 +51,9 @@ public final class DedupeRun {
       OpenFilter open, @Nullable FilterLocation location, RowRouter out, Console console)
       throws IOException {
     this.filter = open.addable();
+    if (filter instanceof DeduplicatingFilter<byte[]> removing) {
+      removing.disableRemoval();
+    }
     this.unseen =
         filter instanceof AddableHashedFilter<byte[]> hashed
                 && !open.type().can(Ability.FORGET)

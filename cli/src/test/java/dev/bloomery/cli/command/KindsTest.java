@@ -162,6 +162,19 @@ class KindsTest extends CommandFixture {
   }
 
   @Test
+  void aGrowingFilterRemovesUntilDedupeHasFilledIt() throws IOException {
+    run("build -o ~/f --kind growing", lines(0, 10)).ok();
+    run("add ~/f", lines(10, 20_000)).ok();
+    run("remove ~/f", lines(0, 19_000)).ok();
+    assertThat(Files.size(file("f"))).isLessThan(10_000);
+    assertThat(run("dedupe --state ~/f", lines(18_990, 20_000)).ok())
+        .isEqualTo(lines(18_990, 19_000));
+    byte[] before = Files.readAllBytes(file("f"));
+    run("remove ~/f -k 19000").failsSaying("filled by dedupe");
+    assertThat(file("f")).hasBinaryContent(before);
+  }
+
+  @Test
   void aBitmapTakesOnlyNumbers() {
     run("build -o ~/f --kind bitmap --keys text").failsSaying("long");
     run("build -o ~/f --kind bitmap", "-1\n").failsSaying("-1");

@@ -8,6 +8,7 @@ import dev.bloomery.bloom.BloomCodecs;
 import dev.bloomery.counting.CountingCodecs;
 import dev.bloomery.cuckoo.CuckooCodecs;
 import dev.bloomery.fuse.FuseCodecs;
+import dev.bloomery.growing.GrowingCodecs;
 import dev.bloomery.internal.kind.Codec;
 import dev.bloomery.ribbon.RibbonCodecs;
 import java.util.ArrayList;
@@ -22,6 +23,7 @@ public final class Registry {
 
   private static List<Codec> codecs() {
     List<Codec> codecs = new ArrayList<>(BloomCodecs.ALL);
+    codecs.addAll(GrowingCodecs.ALL);
     codecs.addAll(CountingCodecs.ALL);
     codecs.addAll(CuckooCodecs.ALL);
     codecs.addAll(FuseCodecs.ALL);

@@ -16,7 +16,7 @@ public record BloomeryProperties(@DefaultValue Map<String, Filter> filters) {
   /**
    * One filter.
    *
-   * @param kind Kind of filter, such as bloom, scalable, window, counting or cuckoo. The default is
+   * @param kind Kind of filter, such as bloom, growing, scalable, window or cuckoo. The default is
    *     bloom, or window if one is given.
    * @param keys Type of the keys: text, long, int, hex, uuid, word, url, email, domain or ip.
    * @param equality When two text keys are the same. A guard of text keys must state it.

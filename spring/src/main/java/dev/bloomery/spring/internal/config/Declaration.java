@@ -147,7 +147,7 @@ public final class Declaration {
       throw wrong(
           "capacity",
           "a " + kind + " filter needs one",
-          "Set it to the number of keys, such as 1M, or set kind to scalable.");
+          "Set it to the number of keys, such as 1M, or set kind to growing or scalable.");
     }
     return capacity == null ? DEFAULT_CAPACITY : capacity;
   }
