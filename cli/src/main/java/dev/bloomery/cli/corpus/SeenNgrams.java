@@ -116,7 +116,7 @@ final class SeenNgrams implements Closeable {
     try {
       // The n-grams that looked seen by mistake take room too.
       room -= documents.addTo(filter) / (1 - rate);
-    } catch (FilterFullException full) {
+    } catch (FilterFullException | OutOfMemoryError full) {
       throw new IOException(
           ("%s: the filter cannot grow in a heap of %s; allow more with BLOOMERY_OPTS=-Xmx..., or"
                   + " start again with -n, whose filter is mapped from disk if need be")

@@ -20,6 +20,9 @@ final class ParallelCompressor extends OutputStream {
   private static final ExecutorService WORKERS =
       Executors.newFixedThreadPool(THREADS, DaemonTasks.named("bloomery-compress"));
 
+  /** The most plain bytes that wait. A format with long members is fast, and needs few cores. */
+  private static final int MOST_BYTES = 16 << 20;
+
   /** A member's bytes before and after compression. Its buffers serve one member after another. */
   private final class Member {
     final ByteArrayOutputStream plain = new ByteArrayOutputStream(memberBytes);
@@ -31,6 +34,7 @@ final class ParallelCompressor extends OutputStream {
   private final Compression format;
   private final OutputStream sink;
   private final int memberBytes;
+  private final int mostTasks;
   private final Deque<Task> tasks = new ArrayDeque<>();
   private Member filling;
 
@@ -39,6 +43,7 @@ final class ParallelCompressor extends OutputStream {
     this.sink = sink;
     // A member must be much longer than the distance over which its format finds repeats.
     this.memberBytes = format == Compression.ZSTD ? 4 << 20 : 1 << 20;
+    this.mostTasks = Math.min(THREADS + 1, MOST_BYTES / memberBytes);
     this.filling = new Member();
   }
 
@@ -75,7 +80,7 @@ final class ParallelCompressor extends OutputStream {
 
   private void submit() throws IOException {
     Member full = filling;
-    filling = tasks.size() <= THREADS ? new Member() : writeOldest();
+    filling = tasks.size() < mostTasks ? new Member() : writeOldest();
     Future<?> done =
         WORKERS.submit(
             () -> {
