@@ -15,6 +15,7 @@ import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.Base64;
 import java.util.List;
 import java.util.zip.Deflater;
 import java.util.zip.ZipEntry;
@@ -116,6 +117,32 @@ class ArchivesTest {
       assertThat(with().of(archive("zip", "inner", new String(bytes, ISO_8859_1))).keys())
           .containsExactly("first", "last");
     }
+  }
+
+  /** 7-Zip packed a folder with two texts, an empty file and a link. */
+  @Test
+  void aSevenZipArchiveIsReadAndDamageIsAnError(@TempDir Path folder) throws IOException {
+    byte[] bytes =
+        Base64.getMimeDecoder()
+            .decode(
+                """
+                N3q8ryccAASGP4TgcgAAAAAAAAAhAAAAAAAAAC2voO4BAApmaXJzdGFsYXN0CgAAAIEzB64Pzt0HYQkq
+                rtOqhSYoGKffAUXKNdOQ+Ka84NA2RCqc1kQtzhoh5FzbBb8/Vfe4dNyOXRdVyNQAO8seEgNyts+lW+/V
+                XQKWcUIHGhpzMZmiX72gep0STjTWRBgAAAAXBg8BCWMABwsBAAEjAwEBBV0AEAAADICSCgGkpc8yAAA=
+                """);
+    assertThat(with(Files.write(folder.resolve("a"), bytes)).keys())
+        .containsExactly("first", "last");
+    assertThat(with().of(trickle(bytes, 1)).keys()).containsExactly("first", "last");
+    assertThatThrownBy(with().of(Arrays.copyOf(bytes, bytes.length - 1))::keys)
+        .hasMessageContaining("7z data is cut off");
+    String damaged = new String(bytes, ISO_8859_1).replace("first", "frost");
+    assertThatThrownBy(with().of(latin1(damaged))::keys).hasMessageContaining("damaged");
+  }
+
+  @Test
+  void zipArchivesInARowAreRefused() throws IOException {
+    String zip = new String(archive("zip", "1", "alpha\n"), ISO_8859_1);
+    assertThatThrownBy(with().of(latin1(zip + zip))::keys).hasMessageContaining("several zip");
   }
 
   @Test

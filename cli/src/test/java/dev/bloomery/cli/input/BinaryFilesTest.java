@@ -56,7 +56,7 @@ class BinaryFilesTest {
 
   @ParameterizedTest
   @CsvSource({
-    "377abcaf271c0004, 7z",
+    "526172211a0700, RAR",
     "504152311504, Parquet",
     "d0cf11e0a1b11ae1, workbook",
     "4c5a4950010c, lzip",
@@ -101,6 +101,19 @@ class BinaryFilesTest {
     }
   }
 
+  /** Bare blocks of snappy and lz4, and a pickled list. Each is mostly its text. */
+  @ParameterizedTest
+  @CsvSource({
+    "a.snappy, 1c6c68747470733a2f2f73686f702e6578616d706c652f6974656d2f300a, bare snappy",
+    "a.lz4, f005612e6578616d706c650a622e6578616d706c650a, bare snappy",
+    "a, 14000000f005612e6578616d706c650a622e6578616d706c650a, is binary",
+    "a, 80049510000000000000005d948c09612e6578616d706c6594612e, is binary"
+  })
+  void lightlyPackedTextIsRefused(String name, String hex, String message) throws IOException {
+    Path file = Files.write(folder.resolve(name), HexFormat.of().parseHex(hex));
+    assertThatThrownBy(with(file)::keys).hasMessageContaining(message);
+  }
+
   @Test
   void textThatNeedsAnOptionIsRefusedWithoutIt() throws IOException {
     for (Charset charset : List.of(UTF_16LE, UTF_16BE, Charset.forName("UTF-32BE"))) {
@@ -131,9 +144,10 @@ class BinaryFilesTest {
         .hasSize(500 * (int) text.lines().count());
   }
 
-  @Test
-  void aTextMayBeNamedLikeBrotli() throws IOException {
-    Path file = Files.writeString(folder.resolve("hosts.com.br"), "são.example\n");
+  @ParameterizedTest
+  @ValueSource(strings = {"hosts.com.br", "part.snappy", "part.deflate"})
+  void aTextMayBeNamedLikeAPackedFile(String name) throws IOException {
+    Path file = Files.writeString(folder.resolve(name), "são.example\n");
     assertThat(with(file).keys()).containsExactly("são.example");
   }
 }

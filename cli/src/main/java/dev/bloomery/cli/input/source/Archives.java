@@ -14,19 +14,22 @@ import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Objects;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.zip.CRC32;
 import java.util.zip.CheckedInputStream;
-import org.apache.commons.compress.archivers.ArchiveEntry;
-import org.apache.commons.compress.archivers.ArchiveInputStream;
+import org.apache.commons.compress.archivers.sevenz.SevenZArchiveEntry;
+import org.apache.commons.compress.archivers.sevenz.SevenZFile;
 import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
 import org.apache.commons.compress.archivers.tar.TarArchiveInputStream;
 import org.apache.commons.compress.archivers.tar.TarConstants;
+import org.apache.commons.compress.archivers.zip.UnixStat;
 import org.apache.commons.compress.archivers.zip.ZipArchiveEntry;
 import org.apache.commons.compress.archivers.zip.ZipArchiveInputStream;
 import org.apache.commons.compress.archivers.zip.ZipFile;
 import org.apache.commons.io.IOUtils;
+import org.apache.commons.io.function.IOSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -46,15 +49,14 @@ final class Archives {
 
   private Archives() {}
 
-  /**
-   * Reads a zip archive. Only the directory at its end says which members are links, so one that is
-   * not a file of its own is first copied to a temporary file.
-   */
+  /** Reads a zip archive. Only the directory at its end says which members are links. */
   static void readZip(InputStream in, Origin origin, Members members) throws IOException {
     String name = origin.name();
-    try (FileChannel file =
-            origin.isPlainFile() ? FileChannel.open(Path.of(origin.input())) : copyOf(in, name);
+    try (FileChannel file = asFile(in, origin);
         ZipFile directory = openDirectory(file, name)) {
+      if (directory.getFirstLocalFileHeaderOffset() > 0) {
+        throw new InputException(name, "is several zip archives in a row; give each as a file");
+      }
       Set<Long> links =
           directory.stream()
               .filter(ZipArchiveEntry::isUnixSymlink)
@@ -65,19 +67,24 @@ final class Archives {
     }
   }
 
-  private static FileChannel copyOf(InputStream in, String name) throws IOException {
+  /** Opens an archive's own file, or else a temporary copy of it. */
+  private static FileChannel asFile(InputStream in, Origin origin) throws IOException {
+    if (origin.isPlainFile()) {
+      return FileChannel.open(Path.of(origin.input()));
+    }
     FileChannel file = null;
     try {
-      file =
-          FileChannel.open(Files.createTempFile("bloomery", ".zip"), READ, WRITE, DELETE_ON_CLOSE);
+      file = FileChannel.open(Files.createTempFile("bloomery", null), READ, WRITE, DELETE_ON_CLOSE);
       in.transferTo(Channels.newOutputStream(file));
-      return file;
+      return file.position(0);
     } catch (IOException e) {
       IOUtils.closeQuietly(file);
       throw e instanceof InputException
           ? e
           : new InputException(
-              name, "cannot copy the zip archive to a temporary file (" + e.getMessage() + ")", e);
+              origin.name(),
+              "cannot copy the archive to a temporary file (" + e.getMessage() + ")",
+              e);
     }
   }
 
@@ -93,7 +100,7 @@ final class Archives {
       throws IOException {
     EndWatch source = new EndWatch(in);
     try (ZipArchiveInputStream zip = new ZipArchiveInputStream(source, "UTF-8", true, true)) {
-      for (ZipArchiveEntry entry = next(zip, name, "zip"); entry != null; ) {
+      for (ZipArchiveEntry entry = ask(name, "zip", zip::getNextEntry); entry != null; ) {
         if (WORKBOOK_PART.matcher(entry.getName()).matches()) {
           throw new InputException(name, "is a workbook or a document; save it as CSV");
         } else if (entry.getGeneralPurposeBit().usesEncryption() || !zip.canReadEntryData(entry)) {
@@ -109,7 +116,7 @@ final class Archives {
         // A member's checksum may come after it, so it is known only once the next is found.
         ZipArchiveEntry done = entry;
         source.ended = false;
-        entry = next(zip, name, "zip");
+        entry = ask(name, "zip", zip::getNextEntry);
         if (done.getCrc() != summed.getChecksum().getValue()) {
           throw new InputException(name, "the zip data is damaged (a checksum is wrong)");
         }
@@ -120,10 +127,41 @@ final class Archives {
     }
   }
 
+  static void readSevenZip(InputStream in, Origin origin, Members members) throws IOException {
+    String name = origin.name();
+    try (FileChannel file = asFile(in, origin);
+        SevenZFile archive =
+            ask(name, "7z", () -> SevenZFile.builder().setSeekableByteChannel(file).get())) {
+      InputStream content = new DecoderStream(contentOf(archive), name, "7z");
+      for (SevenZArchiveEntry entry; (entry = ask(name, "7z", archive::getNextEntry)) != null; ) {
+        // Unix keeps a file's mode in the upper half of the attributes.
+        int type = (entry.getWindowsAttributes() >>> 16) & UnixStat.FILE_TYPE_FLAG;
+        if (entry.hasStream() && type != UnixStat.LINK_FLAG) {
+          members.read(Objects.requireNonNullElse(entry.getName(), ""), content);
+        }
+      }
+    }
+  }
+
+  /** Returns the current member. The archive's own method searches all entries for each. */
+  private static InputStream contentOf(SevenZFile archive) {
+    return new InputStream() {
+      @Override
+      public int read() throws IOException {
+        return archive.read();
+      }
+
+      @Override
+      public int read(byte[] bytes, int offset, int length) throws IOException {
+        return archive.read(bytes, offset, length);
+      }
+    };
+  }
+
   static void readTar(InputStream in, String name, Members members) throws IOException {
     InputStream buffered = new BufferedInputStream(in, BUFFER_BYTES);
     Tar tar = new Tar(buffered);
-    for (TarArchiveEntry entry; (entry = next(tar, name, "tar")) != null; ) {
+    for (TarArchiveEntry entry; (entry = ask(name, "tar", tar::getNextEntry)) != null; ) {
       if (!entry.isCheckSumOK()) {
         throw new InputException(name, "the tar data is damaged (a checksum is wrong)");
       } else if (!entry.isDirectory() && !entry.isSymbolicLink() && entry.getRealSize() > 0) {
@@ -141,10 +179,10 @@ final class Archives {
     }
   }
 
-  private static <E extends ArchiveEntry> @Nullable E next(
-      ArchiveInputStream<E> archive, String name, String format) throws InputException {
+  /** Makes a call to an archive's reader, and explains its failure. */
+  private static <T> T ask(String name, String format, IOSupplier<T> call) throws InputException {
     try {
-      return archive.getNextEntry();
+      return call.get();
     } catch (IOException | RuntimeException e) {
       throw DecoderStream.explain(e, name, format);
     }

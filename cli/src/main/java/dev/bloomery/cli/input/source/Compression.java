@@ -99,7 +99,7 @@ public enum Compression {
       return named || HadoopBlocks.isSnappy(in.head());
     } else if (this == ZLIB || (this == BROTLI && named)) {
       in.hold(EVIDENCE_BYTES);
-      return !new ControlCharacters(in.bytes(), in.start(), in.held(), false).arePlain();
+      return !new ControlCharacters(in, false).arePlain();
     }
     return this != BROTLI;
   }

@@ -10,7 +10,7 @@ import java.nio.CharBuffer;
  *
  * <p>Texts have some too: a terminal's log, Hive's separators, the first lines of a sorted list of
  * passwords. But random bytes have 16 {@link #ODD} ones for each line end, and most binary formats
- * are full of NULs. So a text passes unless it has more than two for each line.
+ * are full of NULs. So UTF-8 passes unless it has more than two for each line.
  */
 final class ControlCharacters {
   /** How much of a stream is examined. */
@@ -39,6 +39,11 @@ final class ControlCharacters {
     }
   }
 
+  /** Counts those in the held bytes of a stream. */
+  ControlCharacters(Lookahead in, boolean nul) {
+    this(in.bytes(), in.start(), in.held(), nul);
+  }
+
   private void count(int control, boolean repeat, boolean nul) {
     int run = repeat ? 0 : 1;
     if (control == '\n' || (nul && control == 0)) {
@@ -57,10 +62,16 @@ final class ControlCharacters {
     if (oddRuns > 2 * Math.max(1, lines) && oddBytes >= sample.remaining() / 128) {
       return true;
     }
-    // A short compressed file has too few odd ones.
-    return Integer.bitCount(kinds) >= 3
-        && unprintable > Math.max(2 * lines, sample.remaining() / 16)
-        && !isUtf8();
+    // A short or lightly packed file has too few odd ones, but it is no UTF-8 either.
+    int variety = Integer.bitCount(kinds);
+    boolean dense = variety >= 3 && unprintable > Math.max(2 * lines, sample.remaining() / 16);
+    boolean nulAndOthers = variety >= 2 && (kinds & 1) != 0;
+    return (dense || nulAndOthers) && !isUtf8();
+  }
+
+  /** Returns whether the bytes are UTF-8 without any that are unprintable. */
+  boolean areAbsent() {
+    return kinds == 0 && isUtf8();
   }
 
   /** Returns whether the bytes are surely a text, whatever they start with or are called. */

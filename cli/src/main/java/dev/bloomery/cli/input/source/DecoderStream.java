@@ -3,6 +3,7 @@ package dev.bloomery.cli.input.source;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
+import org.apache.commons.compress.PasswordRequiredException;
 
 /** Wraps a decompressor or an archive reader, so that its failures name the file and the format. */
 final class DecoderStream extends InputStream {
@@ -20,6 +21,8 @@ final class DecoderStream extends InputStream {
   static InputException explain(Exception e, String name, Object format) {
     if (e instanceof InputException explained) {
       return explained;
+    } else if (e instanceof PasswordRequiredException) {
+      return new InputException(name, "the " + format + " data is encrypted; unpack it", e);
     }
     String problem = e instanceof EOFException ? "" : " or damaged (" + e.getMessage() + ")";
     return new InputException(name, "the " + format + " data is cut off" + problem, e);

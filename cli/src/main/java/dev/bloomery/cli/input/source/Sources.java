@@ -36,7 +36,11 @@ public final class Sources {
   private static final int MAX_LAYERS = 4;
 
   private static final Pattern ZIP = signature("PK(\\x03\\x04|\\x05\\x06)");
+  private static final Pattern SEVEN_ZIP = signature("7z\\xBC\\xAF'\\x1C");
   private static final Pattern TAR = signature("[^\n\r]{100}[0-7 ]{6}.{151}ustar[\\x00 ]");
+
+  /** The names of formats that have a form without a signature, which can look much like text. */
+  private static final Pattern BARE_NAME = Pattern.compile(".*\\.(snappy|deflate|zlib|lz4)");
 
   /**
    * The names of the metadata that macOS archives beside a file. A user's file may have one too.
@@ -128,8 +132,14 @@ public final class Sources {
       }
     } else if (start.startsWith(ZIP)) {
       Archives.readZip(start, origin, members(origin, layers));
+    } else if (start.startsWith(SEVEN_ZIP)) {
+      Archives.readSevenZip(start, origin, members(origin, layers));
     } else if (isTar(start)) {
       Archives.readTar(start, name, members(origin, layers));
+    } else if (BARE_NAME.matcher(fileName).matches()
+        && !new ControlCharacters(start, nul).areAbsent()) {
+      throw new InputException(
+          name, "seems to be bare snappy, deflate or lz4 data, which has no header; unpack it");
     } else {
       reader.read(decode(start, origin));
     }

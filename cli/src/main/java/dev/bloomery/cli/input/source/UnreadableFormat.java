@@ -5,7 +5,6 @@ import java.util.regex.Pattern;
 
 /** The binary formats that are refused by name, each with the way to a text. */
 enum UnreadableFormat {
-  SEVEN_ZIP("7z\\xBC\\xAF'\\x1C", "a 7z archive; pipe `7z x -so FILE` in"),
   RAR("Rar!\\x1A\\x07", "a RAR archive; unpack it"),
   AR("!<arch>\n", "an ar archive; unpack it"),
   CPIO("07070[127]\\p{XDigit}{70}[^\n]{1,200}?\\x00", "a cpio archive; unpack it"),
