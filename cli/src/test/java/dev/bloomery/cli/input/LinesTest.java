@@ -217,7 +217,7 @@ class LinesTest {
   @Test
   void anInvalidKeyDoesNotMatchAndIsCounted() throws IOException {
     BloomFilter<byte[]> filter = with("--keys=long").of("1\n").build();
-    Reading reading = with().of("x\n+1\n1.0\n");
+    Reading reading = with().of("x\n+1\n1.5\n");
     assertThat(reading.check(filter)).isEqualTo("+1\n");
     assertThat(reading.warnings).singleElement().asString().contains("2 invalid keys", "line 1");
     assertThat(with("-v").of("x\n1\n").check(filter)).isEqualTo("x\n");

@@ -53,6 +53,14 @@ class LogsTest {
   }
 
   @Test
+  void neitherAnEmptyLineNorAnOptionMakesALogATable() throws IOException {
+    assertThat(with("--column=ts").of("\n" + ZEEK).keys()).startsWith("1.5");
+    assertThat(with("--column=ts", "--no-comments").of(ZEEK).keys()).startsWith("1.5");
+    assertThat(with("--column=b").of("#Fields: a b c\n1 2\n3 4 5\n").keys())
+        .containsExactly("2", "4");
+  }
+
+  @Test
   void zeeksSettingsAreFollowed() throws IOException {
     String log = "#separator \\x7c\n#unset_field|none\n#fields|a|b\n1|none\n2|-\n";
     assertThat(with("--column=b").of(log).keys()).containsExactly("-");

@@ -2,7 +2,9 @@ package dev.bloomery.cli.input.table;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.bloomery.cli.input.source.Lookahead;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.IntStream;
 
@@ -94,13 +96,23 @@ record LogFields(
   }
 
   /** Tells a W3C log by its first row from a table with a comment that starts the same. */
-  boolean describes(String row) {
-    byte[] text = (row + "\n".repeat(Long.BYTES + 1)).getBytes(UTF_8);
+  boolean describes(String row, List<String> columns) {
+    return zeek || columns.stream().allMatch(column -> namesAlone(column, row)) || fits(row);
+  }
+
+  /** Returns whether a column is named here, and the row cannot be a header that names it. */
+  private boolean namesAlone(String column, String row) {
+    return names.stream().anyMatch(column::equalsIgnoreCase)
+        && !row.toLowerCase(Locale.ROOT).contains(column.toLowerCase(Locale.ROOT));
+  }
+
+  /** Returns whether a row has a cell for each name, and does not just repeat the names. */
+  private boolean fits(String row) {
+    byte[] text = (row + "\n".repeat(Lookahead.SLACK)).getBytes(UTF_8);
     LogCells cells = new LogCells(this);
-    cells.split(text, 0, text.length - Long.BYTES - 1);
-    return zeek
-        || (cells.width() == names.size()
-            && IntStream.range(0, names.size())
-                .anyMatch(i -> !names.get(i).equalsIgnoreCase(cells.textOf(text, i))));
+    cells.split(text, 0, text.length - Lookahead.SLACK);
+    return cells.width() == names.size()
+        && IntStream.range(0, names.size())
+            .anyMatch(i -> !names.get(i).equalsIgnoreCase(cells.textOf(text, i)));
   }
 }

@@ -49,10 +49,11 @@ record LogSyntax(TableSettings settings, Syntax otherwise) implements Syntax {
   public void read(Source source, Pipeline pipeline) throws IOException {
     Lookahead text = source.text();
     text.hold(1);
-    boolean marked = text.held() > 0 && text.bytes()[text.start()] == '#';
-    Directives directives = marked ? peek(text) : new Directives(List.of(), 0, null);
+    boolean possible = text.held() > 0 && "#\r\n".indexOf(text.bytes()[text.start()]) >= 0;
+    Directives directives = possible ? peek(text) : new Directives(List.of(), 0, null);
     LogFields fields = LogFields.of(directives.lines, 1).orElse(null);
-    if (fields == null || (directives.row != null && !fields.describes(directives.row))) {
+    if (fields == null
+        || (directives.row != null && !fields.describes(directives.row, settings.columns()))) {
       otherwise.read(source, pipeline);
       return;
     }

@@ -25,11 +25,7 @@ public record TableSyntax(TableSettings settings, @Nullable Syntax otherwise) im
 
   @Override
   public void read(Source source, Pipeline pipeline) throws IOException {
-    if (Boolean.FALSE.equals(settings.comments())) {
-      readTable(source, pipeline);
-    } else {
-      new LogSyntax(settings, this::readTable).read(source, pipeline);
-    }
+    new LogSyntax(settings, this::readTable).read(source, pipeline);
   }
 
   private void readTable(Source source, Pipeline pipeline) throws IOException {
