@@ -22,6 +22,10 @@ final class CorpusSection {
   private record Run(String name, String command, int shards, String suffix) {}
 
   private static final int SHARDS = Integer.parseInt(Shell.setting("SHARDS", "16"));
+
+  /** Lookups change nothing, so links to the same shards serve as a larger corpus. */
+  private static final int LINKS = 4 * SHARDS;
+
   private static final int TEST_ITEMS = 400;
   private static final String DEDUPE = "bloomery dedupe --field text --ngrams 13 --output-dir out ";
   private static final String CHECK = "bloomery check -v --field text --output-dir out ";
@@ -59,11 +63,12 @@ final class CorpusSection {
     scale(new Run("`dedupe`, gzip in and out", SIZED, few, ".gz"), 1);
     time(new Run("`dedupe` in the filter's heap and 256 MB", SMALL_HEAP + SIZED, SHARDS, ""), 2, 1);
     time(new Run("`dedupe` without `-n`", DEDUPE, SHARDS, ""), 2, 1);
-    for (Run check :
-        List.of(
-            new Run("`check`", CHECK + "items.bloom ", SHARDS, ""),
-            new Run("`check`, filter of 1 GB", CHECK + "large.bloom ", SHARDS, ""))) {
-      race(check, time(check, 2, 3), jq);
+    Run small = new Run("`check`", CHECK + "items.bloom ", SHARDS, "");
+    race(small, time(small, 2, 3), jq);
+    // Loading the filter is a fixed cost, so the ratio depends on the corpus.
+    for (int shards : new int[] {SHARDS, LINKS}) {
+      Run large = new Run("`check`, filter of 1 GB", CHECK + "large.bloom ", shards, ".link");
+      race(large, time(large, 2, 1), jq);
     }
     return "A shard has " + Math.round(shardMegabytes()) + " MB.\n\n" + table + ratios;
   }
@@ -72,6 +77,9 @@ final class CorpusSection {
     TextCorpus corpus = new TextCorpus();
     for (int i = 0; i < SHARDS; i++) {
       corpus.writeShard(shell.file(i + ".jsonl"), i);
+    }
+    for (int i = 0; i < LINKS; i++) {
+      shell.run("ln -sf %s.jsonl %s.jsonl.link".formatted(i % SHARDS, i));
     }
     corpus.writeItems(shell.file("items"), TEST_ITEMS);
     shell.run("zstd -qf " + names(SHARDS, "") + " & gzip -kf " + names(gzipped, "") + "; wait $!");
@@ -89,7 +97,9 @@ final class CorpusSection {
   }
 
   private void race(Run run, Cost ours, Cost jq) {
-    ratios.times(run.name + " against `jq`, per CPU second", ours.speed / jq.speed);
+    ratios.times(
+        "%s, %s shards: against `jq`, per CPU second".formatted(run.name, run.shards),
+        ours.speed / jq.speed);
   }
 
   /** Deduplicates on one core and on two, which must give the same bytes. */
