@@ -26,9 +26,12 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Iterator;
+import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Supplier;
 import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A published list of URLs, senders, domains or IP ranges, held in a filter.
@@ -48,7 +51,7 @@ public final class Blocklist implements Filter<String>, StorableFilter, Serializ
       implements Serializable {
     private Object readResolve() throws InvalidObjectException {
       if (filter instanceof HashedFilter<?> hashed && filter.keys().id().equals(rule.keys().id())) {
-        return new Blocklist(rule, filter, hashed::mightContain, false);
+        return new Blocklist(rule, filter, hashed, false);
       }
       throw new InvalidObjectException("the filter is not a blocklist of rule " + rule);
     }
@@ -59,17 +62,21 @@ public final class Blocklist implements Filter<String>, StorableFilter, Serializ
   private final ProbeTest present;
   private final LongAdder invalidLookups = new LongAdder();
   private final Supplier<ListExceptions> exceptions;
+  private final @Nullable PlainDomains domains;
 
   private Blocklist(
-      BlocklistRule rule, NativeFilter<byte[]> filter, ProbeTest present, boolean live) {
+      BlocklistRule rule, NativeFilter<byte[]> filter, HashedFilter<?> hashed, boolean live) {
     this.rule = rule;
     this.filter = filter;
-    this.present = rule == BlocklistRule.IP && !live ? new PrefixMemo(present) : present;
+    ProbeTest direct = hashed::mightContain;
+    this.present = rule == BlocklistRule.IP && !live ? new PrefixMemo(direct) : direct;
     ListExceptions fixed = live ? ListExceptions.NONE : ListExceptions.of(filter.metadata());
     this.exceptions =
         live && rule == BlocklistRule.DOMAIN
             ? ListExceptions.following(filter::metadata)
             : () -> fixed;
+    this.domains =
+        rule == BlocklistRule.DOMAIN && !live ? new PlainDomains(hashed, fixed, this::probe) : null;
   }
 
   /**
@@ -124,7 +131,7 @@ public final class Blocklist implements Filter<String>, StorableFilter, Serializ
    */
   public static Blocklist over(BlocklistRule rule, NativeFilter<byte[]> filter) {
     if (filter instanceof HashedFilter<?> hashed && filter.keys().id().equals(rule.keys().id())) {
-      return new Blocklist(rule, filter, hashed::mightContain, true);
+      return new Blocklist(rule, filter, hashed, true);
     }
     throw new IllegalArgumentException("not a blocklist of rule " + rule + ": " + filter);
   }
@@ -132,7 +139,7 @@ public final class Blocklist implements Filter<String>, StorableFilter, Serializ
   private static Blocklist loaded(BlocklistRule rule, NativeFilter<byte[]> filter)
       throws FilterFormatException {
     if (filter instanceof HashedFilter<?> hashed) {
-      return new Blocklist(rule, filter, hashed::mightContain, false);
+      return new Blocklist(rule, filter, hashed, false);
     }
     throw new FilterFormatException("this kind of filter cannot hold a blocklist: " + filter);
   }
@@ -152,6 +159,20 @@ public final class Blocklist implements Filter<String>, StorableFilter, Serializ
   /** Returns false if no entry covers the value, if an exception does, or if it is invalid. */
   @Override
   public boolean mightContain(String value) {
+    return domains == null ? probe(value) : domains.mightContain(value);
+  }
+
+  @Override
+  public void mightContainEach(List<? extends String> values, boolean[] answers) {
+    Objects.checkFromToIndex(0, values.size(), answers.length);
+    if (domains == null) {
+      Filter.super.mightContainEach(values, answers);
+    } else {
+      domains.mightContainEach(values, answers);
+    }
+  }
+
+  private boolean probe(String value) {
     try {
       return Probes.any(rule, exceptions.get(), value, present);
     } catch (InvalidKeyException invalid) {
@@ -287,7 +308,7 @@ public final class Blocklist implements Filter<String>, StorableFilter, Serializ
       BloomFilter<byte[]> filter = BloomFilter.create(keys, Math.max(1, all.length), filterRate);
       filter.addEachHash(all, 0, all.length, new boolean[all.length]);
       filter.metadata().addExceptions(lists.exceptions());
-      return new Blocklist(rule, filter, filter::mightContain, false);
+      return new Blocklist(rule, filter, filter, false);
     }
 
     private Builder add(Iterator<String> lines, String source) {

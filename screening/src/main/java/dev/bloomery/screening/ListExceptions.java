@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import dev.bloomery.Keys;
 import dev.bloomery.Metadata;
 import dev.bloomery.screening.BlocklistRule.ProbeTest;
+import dev.bloomery.screening.internal.canonical.AsciiHosts;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
@@ -55,9 +56,13 @@ public final class ListExceptions {
   private final int[] bits;
   private final int size;
 
+  /** A bit for the first bytes and the length of each name, to pass over most others unhashed. */
+  private final long[] marks;
+
   ListExceptions(Collection<String> lines) {
     names = new byte[4 * Integer.highestOneBit(lines.size() | 1)][];
     bits = new int[names.length];
+    marks = new long[names.length];
     int distinct = 0;
     for (String line : lines) {
       int space = line.indexOf(' ');
@@ -70,6 +75,8 @@ public final class ListExceptions {
       distinct += names[slot] == null ? 1 : 0;
       names[slot] = line.substring(0, space).getBytes(US_ASCII);
       bits[slot] |= flags;
+      int mark = markOf(Arrays.copyOf(names[slot], space + Long.BYTES), 0, space);
+      marks[(mark >>> 6) & (marks.length - 1)] |= 1L << mark;
     }
     size = distinct;
   }
@@ -116,6 +123,26 @@ public final class ListExceptions {
    */
   public boolean anyProbe(BlocklistRule rule, byte[] utf8, int offset, int length, ProbeTest test) {
     return Probes.any(rule, this, utf8, offset, length, test);
+  }
+
+  /**
+   * Returns false if no exception names a domain or a parent of it.
+   *
+   * @param starts has a bit for the first byte of each label
+   */
+  boolean mayName(byte[] text, int from, int length, long starts) {
+    long marked = 0;
+    for (long rest = size == 0 ? 0 : starts; rest != 0; rest &= rest - 1) {
+      int start = Long.numberOfTrailingZeros(rest);
+      int mark = markOf(text, from + start, length - start);
+      marked |= marks[(mark >>> 6) & (marks.length - 1)] >>> mark;
+    }
+    return (marked & 1) != 0;
+  }
+
+  private static int markOf(byte[] text, int from, int length) {
+    return (int)
+        (((AsciiHosts.firstBytes(text, from, length) + length) * 0x9E3779B97F4A7C15L) >>> 32);
   }
 
   /** Probes a canonical domain, after which the array has two bytes to spare. */

@@ -137,14 +137,11 @@ final class Probes {
 
   private static Outcome ascii(
       BlocklistRule rule, ListExceptions except, byte[] buffer, int length, ProbeTest test) {
-    long dots = rule == BlocklistRule.DOMAIN ? AsciiHosts.dots(buffer, TEXT, length) : -1;
-    if (dots < 0) {
+    long starts = rule == BlocklistRule.DOMAIN ? AsciiHosts.labelStarts(buffer, TEXT, length) : 0;
+    if (starts == 0 || except.mayName(buffer, TEXT, length, starts)) {
       return anyAscii(rule, except, buffer, length, test);
     }
-    return Outcome.of(
-        except.size() == 0
-            ? anyLabel(buffer, length, dots, test)
-            : except.anyParent(buffer, TEXT, TEXT + length, test));
+    return Outcome.of(anyLabel(buffer, length, starts, test));
   }
 
   private static Outcome anyAscii(
@@ -202,8 +199,8 @@ final class Probes {
         : Outcome.NOT_PLAIN;
   }
 
-  private static boolean anyLabel(byte[] buffer, int length, long dots, ProbeTest test) {
-    for (long starts = dots << 1 | 1; starts != 0; starts &= starts - 1) {
+  private static boolean anyLabel(byte[] buffer, int length, long starts, ProbeTest test) {
+    for (; starts != 0; starts &= starts - 1) {
       int start = Long.numberOfTrailingZeros(starts);
       if (test.test(buffer, TEXT + start, length - start)) {
         return true;

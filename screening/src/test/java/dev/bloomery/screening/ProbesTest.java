@@ -3,10 +3,13 @@ package dev.bloomery.screening;
 import static dev.bloomery.screening.BlocklistRule.DOMAIN;
 import static dev.bloomery.screening.BlocklistRule.IP;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.sun.management.ThreadMXBean;
+import dev.bloomery.HashedFilter;
+import dev.bloomery.NativeFilter;
 import dev.bloomery.bloom.BloomFilter;
 import dev.bloomery.screening.BlocklistRule.ProbeTest;
 import dev.bloomery.screening.internal.canonical.Text;
@@ -87,8 +90,43 @@ class ProbesTest {
     }
   }
 
+  /** So high a rate gives false positives, also among top-level domains. */
+  @Test
+  void aDomainListAnswersAsItsGeneralLookupWould() {
+    Random random = new Random(1);
+    List<String> forms = List.of("%s", "%s", ".%s", "@@||%s^", "||*.%s^", "||%s^$important");
+    List<String> lines =
+        IntStream.range(0, 600).mapToObj(i -> forms.get(i % 6).formatted(name(random))).toList();
+    Blocklist list = Blocklist.of(DOMAIN, lines, 0.9);
+    NativeFilter<byte[]> filter = list.toFilter();
+    ListExceptions except = ListExceptions.of(filter.metadata());
+    ProbeTest test = ((HashedFilter<?>) filter)::mightContain;
+    List<String> asked =
+        IntStream.range(0, 5000)
+            .mapToObj(i -> (i % 9 == 0 ? "W." : i % 9 == 1 ? LABEL + "." : "") + name(random))
+            .toList();
+    boolean[] answers = new boolean[asked.size()];
+    list.mightContainEach(asked, answers);
+    assertThat(answers).contains(true, false);
+    for (int i = 0; i < answers.length; i++) {
+      String value = asked.get(i);
+      boolean expected = Probes.general(DOMAIN, except, value, test);
+      assertThat(List.of(answers[i], list.mightContain(value))).as(value).containsOnly(expected);
+    }
+  }
+
+  private static String name(Random random) {
+    return random.ints(random.nextInt(3), 0, 9).mapToObj(i -> "n" + i + ".").collect(joining())
+        + "t".repeat(1 + random.nextInt(5))
+        + random.nextInt(30)
+        + "x";
+  }
+
   @ParameterizedTest
   @CsvSource({
+    "DOMAIN, ads.example, cdn.ads.example",
+    "DOMAIN, ads.example, https://cdn.ads.example:8443/a?b",
+    "IP, 192.0.2.0/24, 192.0.2.77:443",
     "DOMAIN, ads.example, cdn.Ads.example",
     "DOMAIN, ads.example, ' cdn.ads.example.'",
     "EMAIL, ads.example, Offers@mail.ads.example",

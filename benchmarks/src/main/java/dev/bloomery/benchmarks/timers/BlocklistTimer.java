@@ -9,7 +9,10 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.stream.LongStream;
 
-/** Asks a blocklist about values, half of which it covers. Usage: DOMAIN|IP ENTRIES. */
+/**
+ * Asks a blocklist about values, half of which it covers. A list of domains has an exception for
+ * every 200 entries. Usage: DOMAIN|IP ENTRIES.
+ */
 public final class BlocklistTimer {
   private BlocklistTimer() {}
 
@@ -21,7 +24,11 @@ public final class BlocklistTimer {
         LongStream.range(0, entries)
             .mapToObj(i -> domains ? domain(i) : i % 10 == 0 ? network(i) + "0/24" : address(i))
             .toList();
-    Blocklist list = Blocklist.of(rule, lines, 1e-6);
+    List<String> exceptions =
+        LongStream.range(0, domains ? entries / 200 : 0)
+            .mapToObj(i -> "@@||login." + domain(i) + "^")
+            .toList();
+    Blocklist list = Blocklist.builder(rule, 1e-6).addLines(lines).addLines(exceptions).build();
     String[] asked =
         Arrays.stream(Workload.halfPresent(entries, 16 * CHUNK))
             .mapToObj(i -> domains ? "www." + domain(i) : address(i))
@@ -35,6 +42,12 @@ public final class BlocklistTimer {
           for (int i = at[0]; i < at[0] + CHUNK; i++) {
             answers[i] = list.mightContain(asked[i]);
           }
+        });
+    Stopwatch.repeat(
+        "batch-lookup",
+        () -> {
+          at[0] = (at[0] + CHUNK) % asked.length;
+          list.mightContainEach(Arrays.asList(asked).subList(at[0], at[0] + CHUNK), answers);
         });
   }
 

@@ -35,28 +35,35 @@ public final class AsciiHosts {
   }
 
   /**
-   * Returns a bit for each dot of a lower-case domain of under 64 characters, or -1 for any other
-   * text. It reads eight bytes at a time, and so up to seven past the end.
+   * Returns a bit for the first byte of each label of a lower-case domain of under 64 characters,
+   * or 0 for any other text. It reads eight bytes at a time, and so up to seven past the end.
    */
-  public static long dots(byte[] text, int from, int length) {
+  public static long labelStarts(byte[] text, int from, int length) {
     if (length == 0 || length > Domains.MAX_LABEL_LENGTH) {
-      return -1;
+      return 0;
     }
     long dots = 0;
     long valid = 0;
-    for (int at = 0; at < length; at += Long.BYTES) {
+    // Shifting makes this no counted loop, which the JIT would unroll at more cost than gain.
+    for (long rest = (1L << length) - 1; rest != 0; rest >>>= Long.BYTES) {
+      int at = length - Long.bitCount(rest);
       long word = (long) LONGS.get(text, from + at);
       long low = word & ~TOPS;
-      long dot = within(low, '.', '.');
       long allowed = within(low, 'a', 'z') | within(low, '0', '9') | within(low, '-', '.');
-      dots |= topBits(dot) << at;
+      dots |= topBits(within(low, '.', '.')) << at;
       valid |= topBits(allowed & ~word) << at;
     }
     long all = (1L << length) - 1;
-    dots &= all;
-    boolean emptyLabel = (dots & (dots << 1 | 1)) != 0;
+    long starts = (dots & all) << 1 | 1;
+    boolean emptyLabel = (dots & all & starts) != 0;
     // Of the characters of a name, only letters come after the digits.
-    return (valid & all) == all && !emptyLabel && text[from + length - 1] > '9' ? dots : -1;
+    return (valid & all) == all && !emptyLabel && text[from + length - 1] > '9' ? starts : 0;
+  }
+
+  /** Returns up to eight bytes of a slice that is not empty. It reads eight in any case. */
+  public static long firstBytes(byte[] text, int from, int length) {
+    long word = (long) LONGS.get(text, from);
+    return word & (-1L >>> (Byte.SIZE * Math.max(0, Long.BYTES - length)));
   }
 
   private static long topBits(long bytes) {
