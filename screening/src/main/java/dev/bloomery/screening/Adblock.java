@@ -15,7 +15,7 @@ final class Adblock implements DomainSyntax {
   /** Sites, then a separator such as ##, #@#, #?#, #$#, #%# or $$, then what to do to a page. */
   private static final Pattern PAGE_RULE =
       Pattern.compile(
-          "(?:\\[\\$.*?])?[^\\s#$<\"]*+(?:#@?[$?%]{0,2}##?[^\\s#]|\\$@?\\$\\S)|[^\\s#<\"]++#@?[$?%]{0,2}#");
+          "(?:\\[\\$[^]]*+])?[^\\s#$<\"]*+(?:#@?[$?%]{0,2}##?[^\\s#]|\\$@?\\$\\S)|[^\\s#<\"]++#@?[$?%]{0,2}#");
 
   private static final Pattern OPTIONS =
       Pattern.compile("\\S*\\$~?[a-z13_][a-z0-9_-]*+(?:[,=].*)?");
@@ -74,7 +74,6 @@ final class Adblock implements DomainSyntax {
   static boolean isFragment(String name) {
     return name.endsWith(".")
         || name.startsWith("-")
-        || (name.startsWith(".") && name.indexOf('.', 1) < 0)
         || Domains.tryCanonical(ListLines.withoutDomainMark(Text.checkDecoded(name))) == null;
   }
 

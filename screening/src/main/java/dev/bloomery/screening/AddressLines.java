@@ -46,6 +46,14 @@ final class AddressLines {
   /** Returns the entries of a line, or null if it permits its range and does not block it. */
   static @Nullable List<byte[]> entries(String line) {
     String whole = Text.trim(line);
+    try {
+      return read(whole);
+    } catch (InvalidKeyException refusal) {
+      throw refusal.about(whole);
+    }
+  }
+
+  private static @Nullable List<byte[]> read(String whole) {
     Matcher comment = COMMENT.matcher(whole);
     String written = comment.find() ? Text.trim(whole.substring(0, comment.start())) : whole;
     if (written.isEmpty()) {
@@ -63,11 +71,7 @@ final class AddressLines {
     if (hasName && named.find() && !isEntry(text)) {
       return Networks.entries(named.group(1));
     }
-    try {
-      return plainEntries(text);
-    } catch (InvalidKeyException refusal) {
-      throw refusal.about(written);
-    }
+    return plainEntries(text);
   }
 
   /** Returns whether a text is just an address, a network or a range. */
@@ -101,7 +105,8 @@ final class AddressLines {
     if (first == null || second == null) {
       throw severalEntries(text);
     }
-    boolean more = columns.length > 2 && isEntry(columns[2]);
+    // A third column may be the range's netmask.
+    boolean more = columns.length > 2 && isEntry(columns[2]) && !columns[2].startsWith("255.");
     if (first.length == Addresses.V4_BYTES && second.length == Addresses.V4_BYTES) {
       int start = ByteBuffer.wrap(first).getInt();
       int end = ByteBuffer.wrap(second).getInt();
@@ -111,7 +116,6 @@ final class AddressLines {
       } else if ((start == 0 || start == 0x7F000001) && (end & 255) != 255) {
         throw new InvalidKeyException(text, "is a line of a hosts file, and not a range");
       }
-      more &= !columns[2 % columns.length].startsWith("255.");
     }
     if (more) {
       throw severalEntries(text);

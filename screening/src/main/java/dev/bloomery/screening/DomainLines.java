@@ -114,15 +114,15 @@ final class DomainLines {
 
   private void readNoName(String content, ParsedLine verdict) {
     Text.checkDecoded(content);
-    boolean pattern = Adblock.isPattern(content);
-    if ((pattern && adblock.hasRules()) || AddressLines.isEntry(content)) {
+    // Among rules any text is one, except the markup of an error page that cut the list short.
+    if ((adblock.hasRules() && !content.startsWith("<")) || AddressLines.isEntry(content)) {
       verdict.skip();
       return;
     }
     try {
       verdict.domains.add(ListLines.plainDomain(content));
     } catch (InvalidKeyException fault) {
-      if (!pattern || adblock.isMarked()) {
+      if (!Adblock.isPattern(content) || adblock.isMarked()) {
         throw fault;
       } else if (faultsInDoubt++ == 0) {
         firstFault = new Faults(1, lines, fault);

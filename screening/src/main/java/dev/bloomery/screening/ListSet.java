@@ -115,6 +115,11 @@ public final class ListSet {
     return liftedEntries;
   }
 
+  /** Returns how many rules so far cancel one with options, which they can only in these lists. */
+  public long localCancellations() {
+    return cancelled.size() + rewriteExceptions.values().stream().mapToLong(List::size).sum();
+  }
+
   /** Returns how many rules so far were exceptions, or have to wait for the last line. */
   public long lateRules() {
     return lateRules;

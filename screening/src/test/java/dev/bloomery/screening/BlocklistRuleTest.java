@@ -67,6 +67,15 @@ class BlocklistRuleTest {
           IP => 192.0.2.1 => unknown, 10.0.0.1, 192.0.2.1 => 10.0.0.1, 192.0.2.2
           IP => 2001:db8::1 => for=10.0.0.1, for="[2001:db8::1]:4711" => for=10.0.0.1
           IP => 192.0.2.1 => http://u@192.0.2.1:81/x => http://192.0.2.1@192.0.2.2/192.0.2.1
+          IP => 192.0.2.1 => 10.0.0.1,+192.0.2.1 => 10.0.0.1,+192.0.2.2
+          IP => 192.0.2.1 => {10.0.0.1,192.0.2.1} => {10.0.0.1,192.0.2.2}
+          IP => 192.0.2.1 => a.example/192.0.2.1:5000 => a.example/192.0.2.2:5000
+          IP => 192.0.2.1 => 192.0.2.1#53 => 192.0.2.2#53
+          IP => 192.0.2.1 => 192.0.2.1/32 => 192.0.2.2/32
+          IP => 2001:db8::1 => 2001:db8::1/128 => 2001:db8::2/128
+          DOMAIN => ads [.] example => *.ads.example => *.x.example
+          DOMAIN => ads.example => https:\\\\ads.example\\a => http:///x.example/ads.example
+          DOMAIN => ads.example => ["http://x.example/?a","http://ads.example/"] => ["http://x.example/"]
           DOMAIN => ads(.)example => x.ads[.]example => x.example
           DOMAIN => ads.example => ADS.example.:443 => x.example:443
           DOMAIN => ads.example => https://u:p@x.ads.example/a => https://ads.example@x.example/
@@ -134,6 +143,7 @@ class BlocklistRuleTest {
     "IP, 192.0.2.1-2001:db8::1, mixes IPv4 and IPv6",
     "IP, 192.0.2.1 192.0.2.9 192.0.2.20, not one entry",
     "IP, 0.0.0.0 192.0.2.9, a hosts file",
+    "IP, <a href=#top>, \"<a href=#top>\"",
     "IP, 403 Forbidden, \"403 Forbidden\"",
     "IP, 192.0.2.1-9, not an IP address"
   })

@@ -56,6 +56,7 @@ class ListExceptionsTest {
           ||a.x^$dnsrewrite=REFUSED & @@||a.x^$dnsrewrite => -
           ||a.x^$dnsrewrite=NOERROR;TXT;hello => -
           ||*.a.x^ => b c d
+          .x & ||y.y^ => a b c d
           ||*.a.x^ & ||a.x^ => a b c d
           ||*.a.x^ & @@||b.a.x^ => d
           ||*.a.x^$important & @@||b.a.x^ => b c d
@@ -129,6 +130,15 @@ class ListExceptionsTest {
         Blocklist.builder(DOMAIN, 1e-9).addLines(List.of(rule, "||b.x^", rule));
     assertThat(builder.unappliedRules()).isEqualTo(2);
     assertThat(builder.build().mightContain("a.x")).isFalse();
+  }
+
+  @Test
+  void amongRulesOnlyMarkupIsInvalid() {
+    Blocklist.Builder builder =
+        Blocklist.builder(DOMAIN, 1e-9)
+            .skipInvalid()
+            .addLines(List.of("||a.x^", "ad x.gif", "<html>"));
+    assertThat(List.of(builder.unappliedRules(), builder.skippedLines())).containsOnly(1L);
   }
 
   @Test

@@ -50,7 +50,7 @@ class ListExceptionsTest extends CommandFixture {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"bloom", "fuse", "ribbon", "cuckoo"})
+  @ValueSource(strings = {"bloom", "fuse", "ribbon", "cuckoo", "growing"})
   void aBuildKeepsThem(String kind) throws IOException {
     Files.writeString(file("list"), FIRST + SECOND);
     run("build --keys domain -p 1e-6 -o ~/f ~/list --kind " + kind).ok();
@@ -92,7 +92,7 @@ class ListExceptionsTest extends CommandFixture {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"bloom", "counting"})
+  @ValueSource(strings = {"bloom", "counting", "spectral", "dynamic-count"})
   void mergeJoinsThem(String kind) {
     run(BUILD + "~/a --kind " + kind, FIRST).ok();
     run("build --like ~/a -o ~/b", SECOND).ok();
@@ -146,6 +146,12 @@ class ListExceptionsTest extends CommandFixture {
     run("add ~/f -k w.one.a.x -k z.x").warnsSaying("1 added domain", "$important");
     run("add ~/f -k ||w.one.a.x^$important").ok();
     assertThat(run("check ~/f -k w.one.a.x -k one.a.x").ok()).isEqualTo("w.one.a.x\n");
+  }
+
+  @Test
+  void aCancellationThatComesTooLateIsReported() {
+    run(BUILD + "~/f", FIRST).ok();
+    run("add ~/f -k ||b.x^$important,badfilter").warnsSaying("1 rule cannot cancel");
   }
 
   @Test

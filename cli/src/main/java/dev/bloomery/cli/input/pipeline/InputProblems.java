@@ -114,6 +114,11 @@ public final class InputProblems {
     if (unappliedRules() > 0) {
       warnings.accept(ListReader.warning(unappliedRules()));
     }
+    if (lists != null && filterExists && lists.localCancellations() > 0) {
+      warnings.accept(
+          Show.count(lists.localCancellations(), "rule")
+              + " cannot cancel a rule with options that the filter already holds; give all lists to one build");
+    }
     if (lists != null && lists.liftedEntries() > 0) {
       warnings.accept(
           "the filter's exceptions still let "

@@ -10,7 +10,7 @@ import java.util.regex.Pattern;
 public final class Defanged {
   private static final Pattern MARK =
       Pattern.compile(
-          "(?i)\\[(?:\\.|dot|@|at|:|://|/)]|\\((?:\\.|dot|@|at)\\)|\\{(?:\\.|dot|@|at)}"
+          "(?i) ?(?:\\[(?:\\.|dot|@|at|:|://|/)]|\\((?:\\.|dot|@|at)\\)|\\{(?:\\.|dot|@|at)}) ?"
               + "|\\b(?:h(?:xx|\\*\\*|\\[tt])p|fxp)(?=s?\\[?:)");
 
   private Defanged() {}
@@ -35,7 +35,7 @@ public final class Defanged {
   }
 
   private static String meaning(String mark) {
-    String lower = mark.toLowerCase(Locale.ROOT);
+    String lower = mark.strip().toLowerCase(Locale.ROOT);
     if (lower.endsWith("p")) {
       return lower.startsWith("f") ? "ftp" : "http";
     }

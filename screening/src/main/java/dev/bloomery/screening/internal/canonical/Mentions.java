@@ -19,15 +19,29 @@ public final class Mentions {
   private static final Pattern QUERY_END =
       Pattern.compile("[,;|]\\s|\\t|\\s(?=[\"'<]?" + SCHEME + ")");
 
-  private static final Pattern STARTS_AS_URL = Pattern.compile(SCHEME + "|//");
-  private static final Pattern WORD = Pattern.compile("[^\\s,;|\"'<>()=]++");
+  /** Browsers take any number of slashes, either way round, after the web's own schemes. */
+  private static final Pattern STARTS_AS_URL =
+      Pattern.compile("(?i:https?|wss?|ftp):[/\\\\]*+|" + SCHEME + "|//");
+
+  /** How Java prints a socket's address: any name, a slash, the address and the port. */
+  private static final Pattern SOCKET =
+      Pattern.compile("([^/:]*+)/([\\d.]{7,15}+|\\[[^]]++]):\\d++");
+
+  /** An address with a prefix length is a network, unless that leaves it no neighbour. */
+  private static final Pattern NETWORK =
+      Pattern.compile("[\\d.]++/(?!32$)\\d++|[^:]*+:[^:/]*+:[^/]*+/(?!128$)\\d++");
+
+  private static final Pattern WORD = Pattern.compile("[^\\s,;|\"'<>(){}=]++");
 
   /** A quoted name is matched too, so that an address inside it is passed over. */
   private static final Pattern SENDER =
-      Pattern.compile("(?:\"[^\"]*+\"|[^\\s<>,;:|()\\[\\]\"@]++)(@[^\\s<>,;|()\\[\\]\"'?]++)?");
+      Pattern.compile("(?:\"[^\"]*+\"|[^\\s<>,;:|(){}\\[\\]\"@]++)(@[^\\s<>,;|(){}\\[\\]\"'?]++)?");
+
+  /** As in a certificate or a cookie's domain, where it stands for any label. */
+  private static final Pattern WILDCARD = Pattern.compile("^\\*?\\.");
 
   private static final Pattern HOST_AND_PORT =
-      Pattern.compile("(\\[[^]]*+]|[^:]*+|(?i:::ffff:)[\\d.]{7,15}+):\\d{0,5}+");
+      Pattern.compile("(\\[[^]]*+]|[^:]*+|(?i:::ffff:)[\\d.]{7,15}+):[\\w-]*+");
 
   private static final Pattern SCHEMELESS =
       Pattern.compile(
@@ -43,7 +57,11 @@ public final class Mentions {
       boolean url = scheme.lookingAt();
       String rest = url ? item.substring(scheme.end()) : item;
       String authority = Text.before(Text.before(Text.before(rest, '/'), '?'), '#');
-      if (url || !Text.isNumber(rest, authority.length() + 1)) {
+      Matcher socket = SOCKET.matcher(item);
+      if (socket.matches()) {
+        addHost(socket.group(1), hosts);
+        addHost(socket.group(2), hosts);
+      } else if (url || !NETWORK.matcher(item).matches()) {
         // Browsers end the host at a backslash and other programs do not, so both hosts count.
         addHost(Text.before(authority, '\\'), hosts);
         if (authority.indexOf('\\') >= 0) {
@@ -56,6 +74,8 @@ public final class Mentions {
 
   private static void addHost(String authority, List<String> hosts) {
     String host = authority.substring(authority.lastIndexOf('@') + 1);
+    // A W3C log writes the space between two addresses as a plus.
+    host = WILDCARD.matcher(host.startsWith("+") ? host.substring(1) : host).replaceFirst("_.");
     Matcher port = HOST_AND_PORT.matcher(host);
     host = port.matches() ? port.group(1) : host;
     if (host.indexOf(':') < 0) {
@@ -104,24 +124,25 @@ public final class Mentions {
     Matcher word = WORD.matcher(cell);
     Matcher urlEnd = URL_END.matcher(cell);
     Matcher queryEnd = QUERY_END.matcher(cell);
+    int end = 0;
     for (int at = 0; at < cell.length() && word.find(at); ) {
       int start = word.start();
       at = word.end();
-      String item = word.group();
-      if (item.indexOf('/') >= 0 || item.indexOf('?') >= 0) {
-        at = urlEnd.find(start) ? urlEnd.start() : cell.length();
-        if (cell.startsWith("?", at)) {
-          at = queryEnd.find(at) ? queryEnd.start() : cell.length();
+      if (word.group().indexOf('/') >= 0 || word.group().indexOf('?') >= 0) {
+        // URLs in quotes can share an end, which is then sought once.
+        if (end <= start) {
+          end = urlEnd.find(start) ? urlEnd.start() : cell.length();
+          if (cell.startsWith("?", end)) {
+            end = queryEnd.find(end) ? queryEnd.start() : cell.length();
+          }
         }
-        item = Text.trim(cell.substring(start, at));
         int opening = start == 0 ? -1 : "\"'<(".indexOf(cell.charAt(start - 1));
-        int closing = opening < 0 ? -1 : item.indexOf("\"'>)".charAt(opening));
-        if (closing > 0) {
-          item = item.substring(0, closing);
-          at = start + closing;
+        int closing = opening < 0 ? -1 : "\"'>)".charAt(opening);
+        while (at < end && cell.charAt(at) != closing) {
+          at++;
         }
       }
-      items.add(item);
+      items.add(Text.trim(cell.substring(start, at)));
     }
     return items;
   }
