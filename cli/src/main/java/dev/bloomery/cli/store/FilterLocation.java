@@ -6,7 +6,6 @@ import dev.bloomery.FilterKind;
 import dev.bloomery.Keys;
 import dev.bloomery.StorableFilter;
 import dev.bloomery.bloom.BloomView;
-import dev.bloomery.bloom.MappedBloomFilter;
 import dev.bloomery.cli.output.Console;
 import dev.bloomery.compressed.PackedFilter;
 import dev.bloomery.file.FilterFiles;
@@ -43,7 +42,6 @@ public final class FilterLocation implements Closeable {
   private final FilterHome home;
   private @Nullable RollbackWatch rollbacks;
   private @Nullable Update<byte[]> update;
-  private List<String> exceptionsAfterCommit = List.of();
 
   /** Names one of our own filters. */
   public FilterLocation(String name, Console console) {
@@ -205,10 +203,8 @@ public final class FilterLocation implements Closeable {
 
   /** Gives a blocklist that is about to be saved here the exceptions that were read for it. */
   public void addExceptions(OpenFilter open, List<String> lines) {
-    if (open.filter() instanceof MappedBloomFilter) {
-      exceptionsAfterCommit = lines;
-    } else if (!lines.isEmpty()) {
-      open.ours().metadata().addExceptions(lines);
+    if (!lines.isEmpty()) {
+      home.addExceptions(open.ours(), lines);
     }
   }
 
@@ -216,9 +212,6 @@ public final class FilterLocation implements Closeable {
   public void save(StorableFilter filter) throws IOException {
     if (update != null) {
       update.commit();
-      if (!exceptionsAfterCommit.isEmpty()) {
-        ((FileHome) home).addExceptions(exceptionsAfterCommit);
-      }
       return;
     }
     Optional<Instant> expiry = isShared() ? ((RedisHome) home).expiry() : Optional.empty();

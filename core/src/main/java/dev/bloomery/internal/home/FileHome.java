@@ -28,8 +28,8 @@ import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.time.Duration;
 import java.util.ArrayDeque;
-import java.util.Collection;
 import java.util.Deque;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -46,6 +46,7 @@ public final class FileHome implements FilterHome {
   private final long mapAbove;
   private final Deque<Closeable> held = new ArrayDeque<>();
   private @Nullable FilterLock lock;
+  private List<String> waitingExceptions = List.of();
 
   /** How the file ended when this writer last read or wrote it. */
   private @Nullable ByteBuffer knownTail;
@@ -141,6 +142,7 @@ public final class FileHome implements FilterHome {
         () -> {
           draft.close();
           lock().publish();
+          storeWaitingExceptions(draft);
         });
   }
 
@@ -153,19 +155,23 @@ public final class FileHome implements FilterHome {
     knownTail = tail();
   }
 
-  /**
-   * Closes the mapped Bloom filter that was committed here, and writes it anew with more
-   * exceptions, which its header has no room for.
-   */
-  public void addExceptions(Collection<String> lines) throws IOException {
-    while (held.peek() instanceof MappedBloomFilter) {
-      held.pop().close();
+  @Override
+  public void addExceptions(NativeFilter<?> changed, List<String> lines) {
+    if (changed instanceof MappedBloomFilter) {
+      waitingExceptions = lines;
+    } else {
+      FilterHome.super.addExceptions(changed, lines);
     }
-    claimForUpdate();
-    BloomView<byte[]> stored = (BloomView<byte[]>) read(storedKeys(), Access.SCAN);
-    Metadata more = Metadata.of(stored.metadata().asMap()).addExceptions(lines);
-    if (!more.asMap().equals(stored.metadata().asMap())) {
-      replace(BloomCodecs.withMetadata(stored, more));
+  }
+
+  /** A mapping's header has no room for more exceptions, so its file is written anew. */
+  private void storeWaitingExceptions(MappedBloomFilter<?> committed) throws IOException {
+    Map<String, String> notes = committed.metadata().asMap();
+    Metadata more = Metadata.of(notes).addExceptions(waitingExceptions);
+    if (!more.asMap().equals(notes)) {
+      committed.close();
+      claimForUpdate();
+      replace(BloomCodecs.withMetadata((BloomView<?>) read(storedKeys(), Access.SCAN), more));
     }
   }
 
@@ -192,6 +198,7 @@ public final class FileHome implements FilterHome {
             throw replacedWithoutLock();
           }
           mapped.sync();
+          storeWaitingExceptions(mapped);
         });
   }
 

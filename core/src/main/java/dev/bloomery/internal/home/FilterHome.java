@@ -11,6 +11,7 @@ import dev.bloomery.filters.Filters;
 import java.io.Closeable;
 import java.io.Flushable;
 import java.io.IOException;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -76,6 +77,11 @@ public interface FilterHome extends Closeable {
 
   /** Stores a filter in one step. If that fails, the old one stays. */
   void replace(StorableFilter filter) throws IOException;
+
+  /** Gives a blocklist that is being updated here more exceptions, which its commit keeps. */
+  default void addExceptions(NativeFilter<?> changed, List<String> lines) {
+    changed.metadata().addExceptions(lines);
+  }
 
   /**
    * Returns whether something is stored here that is not known to be empty. A failed download gives
