@@ -54,13 +54,13 @@ final class CorpusSection {
   private String compare() throws IOException, InterruptedException {
     shell.run("jq --version >&2 && zstd --version >&2");
     // The slow programs get fewer shards.
-    int few = (SHARDS + 3) / 4;
-    writeInputs(few);
-    Cost jq = time(new Run("`jq -c .`", "jq -c . > out/all ", few, ""), 1, 3);
+    int half = (SHARDS + 1) / 2;
+    writeInputs(half);
+    Cost jq = time(new Run("`jq -c .`", "jq -c . > out/all ", (SHARDS + 7) / 8, ""), 1, 3);
     Run plain = new Run("`dedupe`", SIZED, SHARDS, "");
     race(plain, scale(plain, 3), jq);
     scale(new Run("`dedupe`, zstd in and out", SIZED, SHARDS, ".zst"), 1);
-    scale(new Run("`dedupe`, gzip in and out", SIZED, few, ".gz"), 1);
+    scale(new Run("`dedupe`, gzip in and out", SIZED, half, ".gz"), 1);
     time(new Run("`dedupe` in the filter's heap and 256 MB", SMALL_HEAP + SIZED, SHARDS, ""), 2, 1);
     time(new Run("`dedupe` without `-n`", DEDUPE, SHARDS, ""), 2, 1);
     Run small = new Run("`check`", CHECK + "items.bloom ", SHARDS, "");
@@ -82,7 +82,7 @@ final class CorpusSection {
       shell.run("ln -sf %s.jsonl %s.jsonl.link".formatted(i % SHARDS, i));
     }
     corpus.writeItems(shell.file("items"), TEST_ITEMS);
-    shell.run("zstd -qf " + names(SHARDS, "") + " & gzip -kf " + names(gzipped, "") + "; wait $!");
+    shell.run("zstd -qf " + names(SHARDS, "") + " & gzip -1kf " + names(gzipped, "") + "; wait $!");
     String build = "bloomery build --force --field text --ngrams 13 items -o ";
     shell.run(build + "items.bloom && " + build + "large.bloom -n 168M");
   }
