@@ -46,12 +46,12 @@ final class Checkpoints {
   }
 
   /** Returns the shards that a stored state lacks, and completes the outputs of the others. */
-  List<String> resume(List<String> shards, ShardMarks marks, Console console) throws IOException {
+  List<String> resume(List<String> shards, SeenNgrams seen, Console console) throws IOException {
     List<String> left = new ArrayList<>();
     List<Path> absent = new ArrayList<>();
     for (String shard : shards) {
       Sources.requireReadable(shard);
-      if (!marks.contains(shard)) {
+      if (!seen.hasShard(shard)) {
         left.add(shard);
       } else if (folder != null && !Files.exists(Targets.fileOf(folder, shard))) {
         if (Files.exists(Targets.fileOf(hidden(folder), shard))) {

@@ -99,7 +99,7 @@ public final class CorpusDedupe {
     if (state.claim()) {
       try (SeenNgrams seen = SeenNgrams.load(state, keys, scratch, console)) {
         stored.accept(seen.open());
-        List<String> left = checkpoints.resume(shards, marksOf(seen), console);
+        List<String> left = checkpoints.resume(shards, seen, console);
         if (!left.isEmpty()) {
           run(corpus.only(left), seen, select(staying, left, state, checkpoints), checkpoints);
         }
@@ -116,7 +116,6 @@ public final class CorpusDedupe {
 
   private void run(Corpus shards, SeenNgrams seen, RowRouter out, Checkpoints checkpoints)
       throws IOException {
-    ShardMarks marks = marksOf(seen);
     try (out) {
       read(
           shards,
@@ -128,7 +127,7 @@ public final class CorpusDedupe {
             String ended = shard;
             shard = rows.origin().input();
             if (ended != null && !ended.equals(shard)) {
-              marks.add(ended);
+              seen.addShard(ended);
               checkpoints.add(ended);
               // Input that has had no text yet may end as the error of a misspelt --field.
               if (checkpoints.isDue() && shards.input().hadKeys()) {
@@ -138,7 +137,7 @@ public final class CorpusDedupe {
           });
     }
     if (shard != null) {
-      marks.add(shard);
+      seen.addShard(shard);
       checkpoints.add(shard);
     }
     checkpoints.save(seen.open());
@@ -154,14 +153,10 @@ public final class CorpusDedupe {
     return new RowRouter(staying, new Targets(console.out(), hidden, null, false));
   }
 
-  private static ShardMarks marksOf(SeenNgrams seen) {
-    return new ShardMarks(seen.filter(), seen.open().plan().rate());
-  }
-
   private void read(Corpus shards, SeenNgrams seen, RowRouter out, Corpus.Reader reader)
       throws IOException {
     shards.read(
-        seen.filter().keys(),
+        seen.open().ours().keys(),
         ReadPurpose.DEDUPE,
         documents -> {},
         reader,

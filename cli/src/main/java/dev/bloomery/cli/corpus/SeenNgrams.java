@@ -33,6 +33,7 @@ final class SeenNgrams implements Closeable {
   private final AddableHashedFilter<byte[]> filter;
   private final @Nullable FilterLocation scratch;
   private final double rate;
+  private final ShardMarks marks;
 
   /** How many more n-grams are sure to fit. Below 0, the filter is measured. */
   private double room;
@@ -42,6 +43,7 @@ final class SeenNgrams implements Closeable {
     this.filter = (AddableHashedFilter<byte[]>) open.addable();
     this.scratch = scratch;
     this.rate = open.plan().rate();
+    this.marks = new ShardMarks(filter, rate);
     this.room = open.type().can(Ability.GROW) ? Double.POSITIVE_INFINITY : (double) room;
   }
 
@@ -107,8 +109,14 @@ final class SeenNgrams implements Closeable {
     return open;
   }
 
-  AddableHashedFilter<byte[]> filter() {
-    return filter;
+  /** Notes that all of a shard has been added. */
+  void addShard(String shard) throws IOException {
+    marks.add(shard);
+    room -= ShardMarks.capacityFor(1, rate);
+  }
+
+  boolean hasShard(String shard) throws IOException {
+    return marks.contains(shard);
   }
 
   /** Adds a batch of a shard's documents, and fails if the filter is then above its rate. */

@@ -140,6 +140,18 @@ class CorpusStateTest extends ProcessFixture {
   }
 
   @Test
+  void emptyShardsAreFinishedTooAndTakeRoom() throws IOException {
+    StringBuilder empties = new StringBuilder();
+    for (int i = 0; i < 20; i++) {
+      empties.append(" ~/").append(Files.createFile(file("empty" + i)).getFileName());
+    }
+    assertThat(run(dedupe("out") + "~/a" + empties).exit()).isZero();
+    assertThat(file("out/empty7")).isEmptyFile();
+    assertThat(run(dedupe("out") + "~/a" + empties).err()).contains("skipped 21 shards");
+    run(dedupe("small") + "-n 100" + empties).failsSaying("is full");
+  }
+
+  @Test
   void aStateKeepsItsRuleAndItsSize() {
     run(dedupe("out") + "-n 30k ~/a");
     run(dedupe("out") + "--drop documents ~/c").failsSaying("made by dedupe --ngrams 13;");
