@@ -72,7 +72,7 @@ final class GrowingTable implements Multiset {
   /** A lookup fetches for itself, since it goes on to use what it has read. */
   @Override
   public long fetch(long[] hashes, int from, int to, boolean whole, long[] notes) {
-    return whole ? Lookups.fetch(pages, hashes, from, to, notes) : 0;
+    return whole ? Lookups.fetch(pages, hashes, from, new long[to - from][], notes) : 0;
   }
 
   @Override
@@ -86,6 +86,7 @@ final class GrowingTable implements Multiset {
     int depth = Directory.depthOf(node);
     long key = hash << depth;
     long[] page = pages.get(Directory.placeOf(node));
+    Lookups.prefetch(pages, node, page, key);
     bucket.seek(page, key);
     long match = bucket.longestMatch(page, key);
     if (match == 0) {
@@ -145,6 +146,7 @@ final class GrowingTable implements Multiset {
     int node = Directory.nodeOf(hash, pages.count());
     long key = hash << Directory.depthOf(node);
     long[] page = pages.get(Directory.placeOf(node));
+    Lookups.prefetch(pages, node, page, key);
     bucket.seek(page, key);
     long match = bucket.longestMatch(page, key);
     if (match == 0) {

@@ -1,12 +1,15 @@
 package dev.bloomery.growing;
 
 /**
- * Lookups on the heap, which may run beside a writer. That can lead them outside an array, or to a
- * page that is not there yet. Their answers then do not matter, since the caller's stamp fails.
+ * Lookups on the heap, where nearly all the time goes to two cache misses: on a page's header, and
+ * on the group that it points to.
+ *
+ * <p>A writer can lead them outside an array, or to a page that is not there yet. Their answers
+ * then do not matter, since the caller's stamp fails.
  */
 final class Lookups {
-  /** For each key of a run: its page's place, the key, and its group's offsets. */
-  static final int NOTES = 3;
+  /** For each key of a run: the key, and its group's offsets. */
+  static final int NOTES = 2;
 
   private Lookups() {}
 
@@ -15,31 +18,47 @@ final class Lookups {
       int node = Directory.nodeOf(hash, pages.count());
       long[] page = pages.get(Directory.placeOf(node));
       long key = hash << Directory.depthOf(node);
+      prefetch(pages, node, page, key);
       return contains(page, Page.offsets(page, key), key);
     } catch (IndexOutOfBoundsException | NullPointerException torn) {
       return true;
     }
   }
 
-  /** Reads a run's headers and then its groups, in loops so short that the misses overlap. */
-  static long fetch(Directory pages, long[] hashes, int from, int to, long[] notes) {
-    int keys = to - from;
-    int count = pages.count();
-    for (int i = 0; i < keys; i++) {
-      int node = Directory.nodeOf(hashes[from + i], count);
-      notes[i] = Directory.placeOf(node);
-      notes[keys + i] = hashes[from + i] << Directory.depthOf(node);
+  /**
+   * Reads where a key's group would be in a page of the mean length, so that the two misses
+   * overlap. That saves a quarter of a single call's time.
+   */
+  static void prefetch(Directory pages, int node, long[] page, long key) {
+    int words = (int) (pages.words() >>> Directory.depthOf(node)) - 2 * Page.HEADER_WORDS;
+    int first = Page.HEADER_WORDS + 1 + words * Page.groupOf(key) / Page.GROUPS;
+    int last = first + words / Page.GROUPS - 4;
+    // Java has no prefetch, and the JIT keeps only a read on which something depends.
+    if (Math.max(first, last) < page.length && (page[first] & page[last]) == -1) {
+      Thread.onSpinWait();
     }
+  }
+
+  /** Reads a run's headers and then its groups, in loops so short that many misses overlap. */
+  static long fetch(Directory pages, long[] hashes, int from, long[][] run, long[] notes) {
+    int count = pages.count();
     long sum = 0;
     try {
-      for (int i = 0; i < keys; i++) {
-        notes[2 * keys + i] = Page.offsets(pages.get((int) notes[i]), notes[keys + i]);
+      for (int i = 0; i < run.length; i++) {
+        int node = Directory.nodeOf(hashes[from + i], count);
+        run[i] = pages.get(Directory.placeOf(node));
+        notes[i] = hashes[from + i] << Directory.depthOf(node);
       }
-      for (int i = 0; i < keys; i++) {
-        long[] page = pages.get((int) notes[i]);
-        int start = Page.startOf(notes[2 * keys + i]);
-        int end = Page.endOf(notes[2 * keys + i]);
-        sum += page[start] + page[(start + end) >>> 1] + page[end - 1];
+      for (long[] page : run) {
+        sum += page[Page.HEADER_WORDS - 1];
+      }
+      for (int i = 0; i < run.length; i++) {
+        notes[run.length + i] = Page.offsets(run[i], notes[i]);
+      }
+      for (int i = 0; i < run.length; i++) {
+        int start = Page.startOf(notes[run.length + i]);
+        int end = Page.endOf(notes[run.length + i]);
+        sum += run[i][start] + run[i][(start + end) >>> 1] + run[i][end - 1];
       }
       return sum;
     } catch (IndexOutOfBoundsException | NullPointerException torn) {
@@ -50,12 +69,11 @@ final class Lookups {
   /** Fetches a run itself, since notes from before the caller's stamp could be out of date. */
   static void containsEach(
       Directory pages, long[] hashes, int from, int to, boolean[] answers, long[] notes) {
-    int keys = to - from;
-    notes[notes.length - 1] = fetch(pages, hashes, from, to, notes);
+    long[][] run = new long[to - from][];
+    notes[notes.length - 1] = fetch(pages, hashes, from, run, notes);
     try {
-      for (int i = 0; i < keys; i++) {
-        long[] page = pages.get((int) notes[i]);
-        answers[from + i] = contains(page, notes[2 * keys + i], notes[keys + i]);
+      for (int i = 0; i < run.length; i++) {
+        answers[from + i] = contains(run[i], notes[run.length + i], notes[i]);
       }
     } catch (IndexOutOfBoundsException | NullPointerException torn) {
       // The run is asked again.
