@@ -56,8 +56,8 @@ final class Bucket {
     int unaryEnd = start * Long.SIZE + Page.unaryBits(entries);
     long[] changed = page;
     if (start + Page.groupWords(entries + 1, width) > end) {
-      changed = Page.openWord(page, group, unaryEnd);
-      end++;
+      changed = Page.open(page, group, unaryEnd);
+      end += Page.grain(width);
     }
     Bits.shiftUp(changed, marker + 1, unaryEnd + 1, 1);
     Bits.shiftDown(changed, end * Long.SIZE - (entries + 1) * width, slotAt(index) + width, width);
@@ -75,7 +75,7 @@ final class Bucket {
     Bits.shiftUp(page, end * Long.SIZE - entries * width, slotAt(index) + width, width);
     Page.addToSize(page, -1);
     return start + Page.groupWords(entries - 1, width) < end
-        ? Page.closeWord(page, group, unaryEnd - 1)
+        ? Page.close(page, group, unaryEnd - 1)
         : page;
   }
 

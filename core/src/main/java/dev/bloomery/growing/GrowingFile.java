@@ -69,7 +69,7 @@ final class GrowingFile {
     return Damage.of("page " + place + " contradicts itself");
   }
 
-  /** Accepts a page only if it is, bit for bit, what its entries are encoded as. */
+  /** Accepts a page only if it is, bit for bit, what its entries are encoded as, and then zeros. */
   private static long[] entriesOf(long[] page, int place) throws FilterFormatException {
     try {
       int width = Page.width(page[0]);
@@ -77,7 +77,8 @@ final class GrowingFile {
           && width <= Page.MAX_WIDTH
           && Integer.compareUnsigned(Page.size(page), Page.MAX_ENTRIES) <= 0) {
         long[] entries = Page.decode(page);
-        if (Arrays.equals(page, Page.encode(entries, width))) {
+        long[] encoded = Arrays.copyOf(Page.encode(entries, width), page.length);
+        if (Arrays.equals(page, encoded) && Page.start(page, Page.GROUPS) < page.length) {
           return entries;
         }
       }

@@ -61,12 +61,13 @@ record GrowingShape(
     return new GrowingShape(true, pages, (long) words, keys, 0, quotas);
   }
 
-  /** A group leaves half a word unused on average, and an array four or five. */
+  /** On average a group leaves half a grain unused, and an array half a step. */
   private static double expectedWords(long keys, int length, int depth) {
     double entries = Math.scalb((double) keys, -depth);
     int width = length - depth - Page.BUCKET_BITS + 1;
-    double bits = entries * (width + 1) + Page.GROUPS * (Page.unaryBits(0) + Long.SIZE / 2.0);
-    return Page.HEADER_WORDS + bits / Long.SIZE + 4.5;
+    double bits = entries * (width + 1) + Page.GROUPS * Page.unaryBits(0);
+    double unused = Page.grain(width) * (Page.GROUPS + Page.STEP) / 2.0;
+    return Page.HEADER_WORDS + bits / Long.SIZE + unused;
   }
 
   long[] numbers() {

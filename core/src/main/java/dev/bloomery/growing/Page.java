@@ -36,8 +36,8 @@ final class Page {
   private static final int OFFSETS_AT = 3 * FIELD;
   private static final long EACH_FIELD = 0x0001000100010001L;
 
-  /** Arrays grow by so many words: 0.4 bits a key unused, for a copy every 30 adds at 1%. */
-  private static final int STEP = 8;
+  /** Arrays grow by so many grains: 0.4 bits a key unused, for a copy every 50 adds at 1%. */
+  static final int STEP = 8;
 
   /** For each width, the lowest bit of each slot that fits in 63 bits. */
   private static final long[] LANES = lanes();
@@ -100,7 +100,16 @@ final class Page {
   }
 
   static int groupWords(int entries, int width) {
-    return (unaryBits(entries) + entries * width + Long.SIZE - 1) >>> 6;
+    int words = (unaryBits(entries) + entries * width + Long.SIZE - 1) >>> 6;
+    return (words + grain(width) - 1) & -grain(width);
+  }
+
+  /**
+   * Returns the words by which a group grows, which moves the groups after it. Wide slots fill a
+   * word in two adds, so they take two: a quarter less time at 1e-9, for a bit a key.
+   */
+  static int grain(int width) {
+    return width < 24 ? 1 : 2;
   }
 
   /** Returns the number of entries in the group that starts at a word. */
@@ -109,8 +118,8 @@ final class Page {
   }
 
   /** Returns the length of a page's array. One word at least is spare, for reads past a slot. */
-  static int arrayLength(int usedWords) {
-    return (usedWords + STEP) & -STEP;
+  static int arrayLength(int usedWords, int width) {
+    return (usedWords + STEP * grain(width)) & -STEP * grain(width);
   }
 
   /** Returns the header's fields from the offset of a key's group on. */
@@ -157,31 +166,36 @@ final class Page {
     page[0] += (long) change << FIELD;
   }
 
-  /** Returns the page with 64 zeros put in at a position in a group. It may be a new array. */
-  static long[] openWord(long[] page, int group, int at) {
+  /** Returns the page with a grain of zeros put in at a group's position. It may be a new array. */
+  static long[] open(long[] page, int group, int at) {
     int word = at >>> 6;
     int used = start(page, GROUPS);
-    long[] opened = resized(page, used + 1);
-    System.arraycopy(opened, word, opened, word + 1, used - word);
-    opened[word] &= Bits.below(at);
-    opened[word + 1] &= ~Bits.below(at);
-    moveGroupsAfter(opened, group, 1);
+    int grain = grain(width(page[0]));
+    long[] opened = resized(page, used + grain);
+    long cut = opened[word];
+    System.arraycopy(opened, word, opened, word + grain, used - word);
+    opened[word + 1] = 0;
+    opened[word] = cut & Bits.below(at);
+    opened[word + grain] = cut & ~Bits.below(at);
+    moveGroupsAfter(opened, group, grain);
     return opened;
   }
 
-  /** Returns the page without the 64 zeros at a position in a group. It may be a new array. */
-  static long[] closeWord(long[] page, int group, int at) {
+  /** Returns the page without the grain of zeros at a group's position. It may be a new array. */
+  static long[] close(long[] page, int group, int at) {
     int word = at >>> 6;
     int used = start(page, GROUPS);
-    long joined = page[word] | page[word + 1];
-    System.arraycopy(page, word + 1, page, word, used - word);
+    int grain = grain(width(page[0]));
+    long joined = page[word] | page[word + grain];
+    System.arraycopy(page, word + grain, page, word, used - grain - word);
+    Arrays.fill(page, used - grain, used, 0);
     page[word] = joined;
-    moveGroupsAfter(page, group, -1);
-    return resized(page, used - 1);
+    moveGroupsAfter(page, group, -grain);
+    return resized(page, used - grain);
   }
 
   private static long[] resized(long[] page, int usedWords) {
-    int length = arrayLength(usedWords);
+    int length = arrayLength(usedWords, width(page[0]));
     return length == page.length ? page : Arrays.copyOf(page, length);
   }
 
@@ -231,7 +245,7 @@ final class Page {
       firsts[group + 1] = countBefore(entries, group + 1);
       used += groupWords(firsts[group + 1] - firsts[group], width);
     }
-    long[] page = new long[arrayLength(used)];
+    long[] page = new long[arrayLength(used, width)];
     page[0] = width | (long) entries.length << FIELD;
     int start = HEADER_WORDS;
     for (int group = 0; group < GROUPS; group++) {

@@ -142,7 +142,7 @@ class GrowingFilterTest {
   void takesFewBitsAKeyAtEverySize(double rate, double most) {
     GrowingFilter<Long> filter = GrowingFilter.create(Keys.LONG, rate);
     filter.addAll(range(0, 1_000_000));
-    for (long keys = 1_000_000; keys <= 1_600_000; keys += 50_000) {
+    for (long keys = 1_000_000; keys <= 2_000_000; keys += 50_000) {
       long bits = filter.stats().bits();
       assertThat((double) bits / keys).isLessThanOrEqualTo(most);
       assertThat(GrowingFilter.bitsFor(keys, rate)).isCloseTo(bits, withinPercentage(1));
