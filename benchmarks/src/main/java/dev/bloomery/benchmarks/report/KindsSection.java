@@ -36,8 +36,8 @@ final class KindsSection {
             "Count, batch",
             "single");
     Map<String, List<String>> programs = new LinkedHashMap<>();
-    // The ribbon filter has a section of its own.
-    for (Kind kind : EnumSet.complementOf(EnumSet.of(Kind.RIBBON))) {
+    // The growing and the ribbon filter have sections of their own.
+    for (Kind kind : EnumSet.complementOf(EnumSet.of(Kind.GROWING, Kind.RIBBON))) {
       programs.put(kind.label(), List.of(KindTimer.class.getName(), kind.name(), "100000000"));
     }
     programs.put("domain blocklist", List.of(BlocklistTimer.class.getName(), "DOMAIN", "100000"));

@@ -25,6 +25,7 @@ public final class Report {
     sections.put("homes", BloomSections::otherHomes);
     sections.put("family", FamilySection::measure);
     sections.put("kinds", KindsSection::measure);
+    sections.put("growing", GrowingSection::measure);
     sections.put("ribbon", RibbonSection::measure);
     sections.put("redis", RedisSection::measure);
     sections.put("spring", () -> printedBy("spring-example/benchmark"));

@@ -15,7 +15,7 @@ import java.util.function.Consumer;
 /** Times the growing and the scalable filter in turns, from empty. Usage: KEYS RATE. */
 public final class GrowingTimer {
   private static final List<Kind> RIVALS = List.of(Kind.GROWING, Kind.SCALABLE);
-  private static final int TURNS = 20;
+  private static final int TURNS = 100;
   private static final Keys<Long> KEYS = Keys.LONG;
 
   private final long count;
@@ -34,23 +34,24 @@ public final class GrowingTimer {
   public static void main(String[] arguments) {
     GrowingTimer timer =
         new GrowingTimer(Long.parseLong(arguments[0]), Double.parseDouble(arguments[1]));
-    List<AddableHashedFilter<Long>> unused = timer.fill(false);
-    timer.ask(timer.fill(true));
+    timer.ask(timer.fill());
   }
 
-  private List<AddableHashedFilter<Long>> fill(boolean batches) {
+  /** Each filter takes its keys singly in every other turn, and in batches in the rest. */
+  private List<AddableHashedFilter<Long>> fill() {
     List<AddableHashedFilter<Long>> filters =
         RIVALS.stream().map(kind -> kind.empty(count, rate)).toList();
-    double[] nanos = new double[filters.size()];
+    Map<String, Double> nanos = new TreeMap<>();
     for (int turn = 0; turn < TURNS; turn++) {
-      for (int i = 0; i < nanos.length; i++) {
+      boolean batches = turn % 2 == 0;
+      for (int i = 0; i < filters.size(); i++) {
         Consumer<long[]> adder = batches ? filters.get(i)::addAll : singly(filters.get(i));
-        nanos[i] += Stopwatch.feed(count * turn / TURNS, count * (turn + 1) / TURNS, adder) / TURNS;
+        double mean = Stopwatch.feed(count * turn / TURNS, count * (turn + 1) / TURNS, adder);
+        String name = RIVALS.get(i).label() + (batches ? "-batch-add" : "-single-add");
+        nanos.merge(name, 2 * mean / TURNS, Double::sum);
       }
     }
-    for (int i = 0; i < nanos.length; i++) {
-      Stopwatch.print(RIVALS.get(i).label() + (batches ? "-batch-add" : "-single-add"), nanos[i]);
-    }
+    nanos.forEach(Stopwatch::print);
     return filters;
   }
 
