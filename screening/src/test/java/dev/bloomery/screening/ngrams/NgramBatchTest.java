@@ -127,6 +127,23 @@ class NgramBatchTest {
     assertThat(tokens[4]).isEqualTo(tokens[8]).isNotEqualTo(tokens[9]);
   }
 
+  @Test
+  void aHashIsAsTheFormatSpecifies() {
+    Keys<byte[]> keys = NgramRule.ofParagraphs(3).keys();
+    long fingerprint = 0;
+    for (String token : List.of("Été7", ",", "語")) {
+      int kind = token.length() > 1 ? 3 : 2;
+      long hash = 0;
+      for (int point : token.codePoints().toArray()) {
+        long code = (Tokenizer.scramble(4L * point + kind + keys.hashLong(0)) & ~3) | kind;
+        hash = hash * 0xD1342543DE82EF95L + code;
+      }
+      fingerprint = fingerprint * 0x9E3779B97F4A7C15L + Tokenizer.scramble(hash);
+    }
+    assertThat(hashes(NgramRule.ofParagraphs(3), "un Été7, 語"))
+        .endsWith(keys.hashLong(fingerprint));
+  }
+
   /** Fails when a new ICU or JDK, or a change here, would make stored filters miss their keys. */
   @Test
   void everyCharacterKeepsItsMeaningAndHash() {
