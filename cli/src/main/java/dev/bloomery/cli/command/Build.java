@@ -44,8 +44,8 @@ import picocli.CommandLine.Parameters;
     footer = {
       "Make a filter that just fits a list:",
       "  bloomery build -o words.bloom --keys word words.txt",
-      "Make an empty one that can remove keys:",
-      "  bloomery build -o live.bloom --kind cuckoo -n 10M -p 0.1%% /dev/null",
+      "Make an empty one that grows, and can remove keys:",
+      "  bloomery build -o live.bloom --kind growing -p 0.1%% /dev/null",
       "Make the smallest filter of a list that never changes:",
       "  bloomery build -o leaked.bloom --kind ribbon --keys hex -p 1e-6 sha1.txt",
       "Make one of a benchmark's questions, for check to find in training text:",

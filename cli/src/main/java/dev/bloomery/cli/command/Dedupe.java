@@ -11,6 +11,7 @@ import dev.bloomery.cli.input.ExactDedupe;
 import dev.bloomery.cli.input.Input;
 import dev.bloomery.cli.input.pipeline.ReadPurpose;
 import dev.bloomery.cli.keys.KeyFormat;
+import dev.bloomery.cli.option.GrowthOption;
 import dev.bloomery.cli.option.KeyOptions;
 import dev.bloomery.cli.option.KindOption;
 import dev.bloomery.cli.option.NgramOption;
@@ -99,6 +100,7 @@ final class Dedupe implements Job {
   @Mixin OverlapOptions overlap = new OverlapOptions();
   @Mixin RowTargetOptions target = new RowTargetOptions();
   @Mixin SizeOptions sizing = new SizeOptions();
+  @Mixin GrowthOption growth = new GrowthOption();
   @Mixin SeedOption seed = new SeedOption();
   @Mixin KeyOptions keyOptions = new KeyOptions();
 
@@ -110,6 +112,7 @@ final class Dedupe implements Job {
       throw new IllegalArgumentException(
           "--exact compares the lines of this run alone, so it takes no --state or --window");
     }
+    growth.check(sizing, ngrams);
     console.overlaps().requireNotPrintedTo(input.names());
     if (ngrams.n != null) {
       dedupeNgrams(input, ngrams.n, console);
@@ -187,7 +190,7 @@ final class Dedupe implements Job {
   }
 
   private FilterVariant newKind() {
-    FilterVariant kind = sizing.kind(null);
+    FilterVariant kind = sizing.kind(growth.kind);
     if (kind != null) {
       return kind;
     }
@@ -199,6 +202,9 @@ final class Dedupe implements Job {
   private OpenFilter resume(FilterLocation location, Console console) throws IOException {
     OpenFilter open = location.openToChange();
     open.type().require(Ability.DEDUPE);
+    if (growth.kind != null && growth.kind.kind() != open.plan().kind()) {
+      throw differs(location, "the kind " + open.type(), "--kind", growth.kind.name());
+    }
     requireAsAsked(open, location, console);
     return open;
   }

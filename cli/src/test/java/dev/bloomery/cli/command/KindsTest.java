@@ -175,6 +175,17 @@ class KindsTest extends CommandFixture {
   }
 
   @Test
+  void dedupeGrowsByTheKindThatItIsGiven() {
+    assertThat(run("dedupe --kind growing", "a\nb\na\n").ok()).isEqualTo("a\nb\n");
+    assertThat(run("dedupe --kind growing --state ~/f", "a\n").ok()).isEqualTo("a\n");
+    assertThat(run("dedupe --kind growing --state ~/f", "a\nb\n").ok()).isEqualTo("b\n");
+    assertThat(info("~/f").get("kind").getAsString()).isEqualTo("growing");
+    run("dedupe --kind scalable --state ~/f").failsSaying("the kind growing");
+    run("dedupe --kind bloom").failsSaying("scalable or growing");
+    run("dedupe --kind growing --window 5").failsSaying("no --kind");
+  }
+
+  @Test
   void aBitmapTakesOnlyNumbers() {
     run("build -o ~/f --kind bitmap --keys text").failsSaying("long");
     run("build -o ~/f --kind bitmap", "-1\n").failsSaying("-1");
