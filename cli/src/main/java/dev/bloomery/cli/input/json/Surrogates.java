@@ -1,6 +1,8 @@
 package dev.bloomery.cli.input.json;
 
 import dev.bloomery.cli.input.pipeline.Pipeline;
+import dev.bloomery.cli.keys.KeyFormat;
+import dev.bloomery.screening.ngrams.NgramRule;
 import java.util.Arrays;
 
 /**
@@ -21,8 +23,16 @@ enum Surrogates {
     return switch (pipeline.use()) {
       case LIST, COUNT -> REPLACED;
       case DEDUPE -> KEPT;
-      case CHECK -> pipeline.format().isText() ? BOTH : REPLACED;
+      case CHECK -> ofLookups(pipeline.format());
     };
+  }
+
+  private static Surrogates ofLookups(KeyFormat format) {
+    // A second key would count a document's n-grams twice.
+    if (NgramRule.forKeysId(format.keys().id()).isPresent()) {
+      return KEPT;
+    }
+    return format.isText() ? BOTH : REPLACED;
   }
 
   static boolean hasUnpaired(String text) {
