@@ -2,22 +2,25 @@ package dev.bloomery.cli.input.pipeline;
 
 import dev.bloomery.cli.input.source.Lookahead;
 import java.util.Arrays;
+import java.util.function.Supplier;
 
 /** A reusable buffer of whole lines, and the batch that they are parsed into. */
 final class Chunk {
   /** A text beyond this had an unusually long record, and is not worth keeping. */
   static final int USUAL_BYTES = 1 << 20;
 
-  final BatchBuilder rows;
+  BatchBuilder rows;
   private final Pipeline pipeline;
-  private final RecordScanner scanner;
+  private final Supplier<RecordScanner> scanners;
+  private RecordScanner scanner;
   private byte[] text = {};
   private int length;
   private int scanned;
 
-  Chunk(Pipeline pipeline, RecordScanner scanner) {
+  Chunk(Pipeline pipeline, Supplier<RecordScanner> scanners) {
     this.pipeline = pipeline;
-    this.scanner = scanner;
+    this.scanners = scanners;
+    this.scanner = scanners.get();
     this.rows = pipeline.newBuilder();
   }
 
@@ -74,12 +77,13 @@ final class Chunk {
     return scanned == length;
   }
 
-  /** Returns the bytes that no scan took, and lets go of a long text. */
+  /** Returns the bytes that no scan took, and lets go of a long text and the buffers it grew. */
   byte[] finish() {
     byte[] rest = Arrays.copyOfRange(text, scanned, length);
     if (text.length > USUAL_BYTES) {
       text = new byte[0];
-      pipeline.start(rows, text);
+      rows = pipeline.newBuilder();
+      scanner = scanners.get();
     }
     return rest;
   }

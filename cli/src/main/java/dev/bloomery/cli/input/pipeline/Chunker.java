@@ -84,7 +84,7 @@ public final class Chunker implements OrderedWorkers.Work<Chunk> {
 
   @Override
   public Chunk create() {
-    return new Chunk(pipeline, scanners.get());
+    return new Chunk(pipeline, scanners);
   }
 
   @Override
