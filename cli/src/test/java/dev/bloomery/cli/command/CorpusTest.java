@@ -154,6 +154,16 @@ class CorpusTest extends CommandFixture {
   }
 
   @Test
+  void halfAnEmojiChangesNoCountOfHits() {
+    String text = record("a b \\ud83d c");
+    run("build -o ~/t --field text --ngrams 3", text).ok();
+    assertThat(run("check ~/t --field text", text).out()).isEqualTo(text);
+    assertThat(run("check ~/t --field text --hits 2", text).out()).isEmpty();
+    run("dedupe --field text --ngrams 3 --state ~/s", record("a \\ud83d"));
+    assertThat(run("check ~/s -c --field text", record("a \\ud83d")).out()).isEqualTo("1\n");
+  }
+
+  @Test
   void aFilterOfNgramsSaysSoAndMergesWithItsLike() {
     run("build -o ~/a --ngrams 3 -n 1k", "a b c\n").ok();
     run("build -o ~/b --ngrams 3 -n 1k", "d e f\n").ok();
