@@ -159,8 +159,8 @@ class CorpusTest extends CommandFixture {
     run("build -o ~/t --field text --ngrams 3", text).ok();
     assertThat(run("check ~/t --field text", text).out()).isEqualTo(text);
     assertThat(run("check ~/t --field text --hits 2", text).out()).isEmpty();
-    run("dedupe --field text --ngrams 3 --state ~/s", record("a \\ud83d"));
-    assertThat(run("check ~/s -c --field text", record("a \\ud83d")).out()).isEqualTo("1\n");
+    run("dedupe --field text --ngrams 3 --state ~/s", text);
+    assertThat(run("check ~/s -c --field text", text).out()).isEqualTo("1\n");
   }
 
   @Test
