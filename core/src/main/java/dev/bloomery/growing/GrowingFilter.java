@@ -35,7 +35,7 @@ import java.nio.file.Path;
  * only keys that you added. {@link #addIfAbsent} stores nothing for a key that looks present, and
  * so ends all removal: see {@link DeduplicatingFilter}.
  *
- * <p>Hashes of 64 bits allow 1.7e11 keys at 1%, 5.7e9 at 1e-9 and 1.8e7 at 1e-12. Past that, new
+ * <p>Hashes of 64 bits allow 1.7e11 keys at 1%, 5.7e9 at 1e-9 and 1.7e7 at 1e-12. Past that, new
  * keys are refused with {@link FilterFullException}, and nothing is lost.
  *
  * <p>Any number of threads may use it. Writers take turns, and wait while it is being saved. A

@@ -174,7 +174,7 @@ final class Page {
     long[] opened = resized(page, used + grain);
     long cut = opened[word];
     System.arraycopy(opened, word, opened, word + grain, used - word);
-    opened[word + 1] = 0;
+    Arrays.fill(opened, word + 1, word + grain, 0);
     opened[word] = cut & Bits.below(at);
     opened[word + grain] = cut & ~Bits.below(at);
     moveGroupsAfter(opened, group, grain);
