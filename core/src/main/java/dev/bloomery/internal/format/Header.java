@@ -191,12 +191,14 @@ public final class Header {
     if (length < PREFIX_BYTES || length > longest || length % Long.BYTES != 0) {
       throw Damage.of("its header claims " + length + " bytes");
     }
-    // This allocates as it reads, so a false length costs no memory.
-    byte[] rest = in.readNBytes(length - PREFIX_BYTES);
-    if (rest.length < length - PREFIX_BYTES) {
-      throw Damage.cutOff();
+    // A long header grows as it is read, so a false length costs no memory.
+    byte[] bytes = prefix;
+    for (int have = PREFIX_BYTES; have < length; have = bytes.length) {
+      bytes = Arrays.copyOf(bytes, Math.min(length, Math.max(MAX_BYTES, 2 * have)));
+      if (in.readNBytes(bytes, have, bytes.length - have) < bytes.length - have) {
+        throw Damage.cutOff();
+      }
     }
-    byte[] bytes = ByteBuffer.allocate(length).put(prefix).put(rest).array();
     if (fields.getInt(CHECKSUM_AT) != checksum(bytes)) {
       throw Damage.of("its header fails the checksum");
     }
