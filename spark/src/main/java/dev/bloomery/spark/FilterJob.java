@@ -6,60 +6,43 @@ import dev.bloomery.Keys;
 import dev.bloomery.Metadata;
 import dev.bloomery.filters.FilterPlan;
 import dev.bloomery.filters.FilterVariant;
-import dev.bloomery.internal.home.FilterHome;
-import dev.bloomery.internal.home.Requirement;
-import dev.bloomery.internal.math.Limits;
-import dev.bloomery.redis.internal.RedisAddress;
-import dev.bloomery.redis.internal.home.RedisHome;
-import dev.bloomery.spark.internal.build.Build;
-import dev.bloomery.spark.internal.build.BuildInput;
+import dev.bloomery.spark.internal.job.Allowance;
+import dev.bloomery.spark.internal.job.JobOptions;
+import dev.bloomery.spark.internal.job.Runs;
+import dev.bloomery.spark.internal.job.Writes;
 import dev.bloomery.spark.internal.keys.RowKeys;
-import dev.bloomery.spark.internal.store.HadoopHome;
 import java.io.IOException;
 import java.util.EnumSet;
-import java.util.Optional;
 import java.util.Set;
-import java.util.function.Function;
-import org.apache.hadoop.conf.Configuration;
+import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
+import org.apache.spark.sql.Row;
 
 /**
- * A build with options, from {@link SparkFilters#from}. Each option returns a new object.
+ * A build, an add or a run with options, from {@link SparkFilters#from}. Each option returns a new
+ * object.
  *
  * <pre>{@code
  * SparkFilters.from(frame, "host").keys(KeyRule.DOMAIN.keys()).skipInvalid().build(1e-6, path);
  * }</pre>
  *
- * <p>A target is a path on any Hadoop file system, or {@code
+ * <p>A target is a path on any Hadoop file system. That of a build can also be {@code
  * redis[s]://[USER:PASSWORD@]HOST[:PORT]/NAME[?db=N]}. A filter that is there stays until the new
- * one is whole. Only the driver writes to it.
+ * one is whole.
  */
 public final class FilterJob {
-  private static final Logger LOG = LoggerFactory.getLogger(FilterJob.class);
+  private final Dataset<?> frame;
+  private final Column[] key;
+  private final JobOptions options;
 
-  /** What fails a build unless the user allows it. */
-  private enum Allowance {
-    INVALID_VALUES,
-    OVERFILLING,
-    NO_KEYS
+  FilterJob(Dataset<?> frame, Column[] key) {
+    this(frame, key, new JobOptions(frame.select(key), null, new Metadata(), Set.of()));
   }
 
-  private final Dataset<?> columns;
-  private final RowKeys keys;
-  private final Metadata metadata;
-  private final Set<Allowance> allowed;
-
-  FilterJob(Dataset<?> columns) {
-    this(columns, match(columns, RowKeys.naturalTo(columns.schema())), new Metadata(), Set.of());
-  }
-
-  private FilterJob(Dataset<?> columns, RowKeys keys, Metadata metadata, Set<Allowance> allowed) {
-    this.columns = columns;
-    this.keys = keys;
-    this.metadata = metadata;
-    this.allowed = allowed;
+  private FilterJob(Dataset<?> frame, Column[] key, JobOptions options) {
+    this.frame = frame;
+    this.key = key;
+    this.options = options;
   }
 
   /**
@@ -69,17 +52,20 @@ public final class FilterJob {
    * @throws IllegalArgumentException naming the column that does not fit them
    */
   public FilterJob keys(Keys<?> wanted) {
-    return new FilterJob(columns, match(columns, wanted), metadata, allowed);
+    JobOptions next =
+        new JobOptions(options.columns(), wanted, options.metadata(), options.allowed());
+    RowKeys unused = next.newKeys();
+    return new FilterJob(frame, key, next);
   }
 
-  /** Sets the notes that the filter is stored with. */
+  /** Sets the notes that the filter is stored with. An add also keeps those that it has. */
   public FilterJob metadata(Metadata notes) {
-    return new FilterJob(columns, keys, notes.frozen(), allowed);
+    return with(notes.frozen(), options.allowed());
   }
 
   /**
    * Leaves out the values that the keys refuse, and logs how many there were. Otherwise the first
-   * one fails the build. It still fails if there are such values and no others.
+   * one fails the job. It still fails if the filter would have no key but for such values.
    */
   public FilterJob skipInvalid() {
     return allow(Allowance.INVALID_VALUES);
@@ -96,13 +82,13 @@ public final class FilterJob {
   }
 
   /**
-   * Builds a filter to a plan. It has the same bytes as a local build of those keys.
+   * Builds a filter to a plan. It has the same bits as a local build of those keys.
    *
    * @throws IllegalArgumentException if the kind cannot be built in pieces, or if the keys take the
    *     filter past both twice its rate and 1e-6; the target then stays as it was
    */
   public FilterStats build(FilterPlan plan, String target) throws IOException {
-    return run(plan.variant(), target, input -> Build.of(input, plan, metadata));
+    return Writes.build(options, plan, target);
   }
 
   /** Builds a Bloom filter, after a first pass over the rows that estimates its capacity. */
@@ -115,86 +101,48 @@ public final class FilterJob {
    * the rate is that of a whole lookup.
    */
   public FilterStats build(FilterVariant variant, double rate, String target) throws IOException {
-    Limits.checkRate(rate);
-    double own = keys.blocklist().map(rule -> rule.filterRate(rate)).orElse(rate);
-    // A rate that is out of reach for one key is refused before the rows are read.
-    FilterPlan least = FilterPlan.of(variant, 1, own);
-    return run(least.variant(), target, input -> Build.of(input, variant, own, metadata));
+    return Writes.build(options, variant, rate, target);
   }
 
-  private FilterStats run(FilterVariant variant, String name, Function<BuildInput, Build> builder)
-      throws IOException {
-    Build.check(variant);
-    try (FilterHome target = homeOf(name)) {
-      if (!target.holds(variant)) {
-        throw new IllegalArgumentException(
-            "a "
-                + variant
-                + " filter cannot be kept in Redis; give a path, or build a Bloom filter");
-      }
-      // A name that is too long, or one that the user may not touch, fails before any job has run.
-      boolean unused = target.exists();
-      BuildInput input = new BuildInput(columns, keys, allowed.contains(Allowance.INVALID_VALUES));
-      try (Build build = builder.apply(input)) {
-        review(build.stats(), input.skipped(), target);
-        target.replace(build.filter());
-        return build.stats();
-      }
-    }
+  /**
+   * Adds the keys to a stored Bloom filter, in one step. If another writer commits meanwhile, the
+   * add starts over from that one's filter.
+   *
+   * @throws IllegalArgumentException if the keys would take the filter past its rate; it then stays
+   *     as it was
+   */
+  public FilterStats add(String target) throws IOException {
+    return Writes.add(options, null, target);
+  }
+
+  /** Like {@link #add(String)}, but makes a filter to a plan if there is none. */
+  public FilterStats add(FilterPlan ifAbsent, String target) throws IOException {
+    return Writes.add(options, ifAbsent, target);
+  }
+
+  /**
+   * Like {@link SparkFilters#unseen(Dataset, String, String, String...)}. The rows of values that
+   * {@link #skipInvalid} leaves out are all kept.
+   *
+   * @param rate the most that an unseen row is dropped, by all the folder's filters together
+   */
+  public Dataset<Row> unseen(double rate, String folder, String run) throws IOException {
+    return new Runs(options, folder, rate).unseen(frame, key, run);
+  }
+
+  /** Like {@link SparkFilters#unseen(Dataset, String, long, String...)}, with a rate. */
+  public Dataset<Row> unseen(double rate, String folder, long batch) throws IOException {
+    return new Runs(options, folder, rate).unseen(frame, key, batch);
   }
 
   private FilterJob allow(Allowance another) {
     Set<Allowance> more = EnumSet.of(another);
-    more.addAll(allowed);
-    return new FilterJob(columns, keys, metadata, more);
+    more.addAll(options.allowed());
+    return with(options.metadata(), more);
   }
 
-  private FilterHome homeOf(String name) throws IOException {
-    if (!RedisAddress.isUrl(name)) {
-      Configuration hadoop = columns.sparkSession().sessionState().newHadoopConf();
-      return HadoopHome.forWriting(name, hadoop, keys.keys().seed() != 0);
-    }
-    RedisAddress address =
-        RedisAddress.parse(
-            name, key -> Optional.ofNullable(System.getenv(key)).filter(value -> !value.isEmpty()));
-    return new RedisHome(address, "spark.driver.extraJavaOptions", new RedisHome.Listener() {});
-  }
-
-  private boolean isOverfilled(FilterStats stats) {
-    int probes = keys.blocklist().map(rule -> rule.maxProbes()).orElse(1);
-    return stats.estimatedKeys() > stats.capacity()
-        && Requirement.isOverfilled(stats.currentRate() * probes, stats.rate() * probes);
-  }
-
-  private void review(FilterStats stats, long skipped, FilterHome target) throws IOException {
-    if (skipped > 0 && stats.estimatedKeys() == 0) {
-      throw new IllegalArgumentException(
-          "none of the values is a valid " + keys.keys() + " key; " + target + " stays as it was");
-    } else if (skipped > 0) {
-      LOG.warn("{}: skipped {} values that are no {} keys", target, skipped, keys.keys());
-    }
-    if (stats.estimatedKeys() == 0
-        && !allowed.contains(Allowance.NO_KEYS)
-        && target.mayHoldKeys()) {
-      throw new IllegalArgumentException(
-          "the input has no key, so " + target + " stays as it was; allowEmpty() empties it");
-    } else if (isOverfilled(stats) && !allowed.contains(Allowance.OVERFILLING)) {
-      throw new IllegalArgumentException(
-          ("the keys overfill a plan for %d, whose false-positive rate would be %s, not %s, so %s"
-                  + " stays as it was; give a larger plan or only a rate, or call overfill()")
-              .formatted(stats.capacity(), stats.currentRate(), stats.rate(), target));
-    } else if (stats.overCapacity()) {
-      LOG.warn(
-          "{} has about {} keys and room for {}, so its false-positive rate is {}, not {}",
-          target,
-          stats.estimatedKeys(),
-          stats.capacity(),
-          stats.currentRate(),
-          stats.rate());
-    }
-  }
-
-  private static RowKeys match(Dataset<?> columns, Keys<?> keys) {
-    return RowKeys.of(columns.schema(), keys.id(), keys.seed());
+  private FilterJob with(Metadata notes, Set<Allowance> allowed) {
+    return new FilterJob(
+        frame, key, new JobOptions(options.columns(), options.keys(), notes, allowed));
   }
 }

@@ -1,50 +1,72 @@
 package dev.bloomery.spark;
 
-import static org.apache.spark.sql.functions.coalesce;
-import static org.apache.spark.sql.functions.lit;
-import static org.apache.spark.sql.functions.negate;
-import static org.apache.spark.sql.functions.not;
-import static org.apache.spark.sql.functions.raise_error;
-import static org.apache.spark.sql.functions.spark_partition_id;
-import static org.apache.spark.sql.functions.when;
-
 import dev.bloomery.FilterStats;
 import dev.bloomery.filters.FilterPlan;
-import dev.bloomery.spark.internal.lookup.LookupFunction;
+import dev.bloomery.spark.internal.job.Writes;
+import dev.bloomery.spark.internal.lookup.FrameLookups;
 import dev.bloomery.spark.internal.lookup.SqlFunctions;
-import dev.bloomery.spark.internal.store.FilterFile;
+import dev.bloomery.spark.internal.store.FilterSet;
 import dev.bloomery.spark.internal.store.PayloadChecksum;
 import java.io.IOException;
+import java.util.List;
 import java.util.stream.Stream;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
-import org.apache.spark.sql.catalyst.util.CharVarcharUtils;
 import org.apache.spark.sql.functions;
-import org.apache.spark.sql.types.StructField;
 
 /**
- * Builds filters from DataFrames, and applies them to DataFrames.
+ * Drops the rows that were seen before, builds filters from DataFrames, and applies filters to
+ * them.
  *
  * <pre>{@code
+ * Dataset<Row> fresh = SparkFilters.unseen(events, "s3a://lake/seen", "2026-03-01", "event_id");
+ *
  * SparkFilters.build(known, FilterPlan.of(FilterKind.BLOOM, 10_000_000_000L, 0.01), path, "id");
  * Dataset<Row> candidates = events.where(SparkFilters.contains(path, "id"));
  * }</pre>
  *
- * <p>A key is one column or several, of strings, binary values or integers of any width; any other
- * type, or a collation, is an {@link IllegalArgumentException} that names the column. A key with a
- * null in it is never stored, and its lookup gives null.
+ * <p>A key is one column or several, of strings, binary values, integers, decimals, booleans,
+ * dates, timestamps or structs of those; any other type is an {@link IllegalArgumentException} that
+ * names the column. A key with a null column is never stored, and its lookup gives null.
  *
- * <p>A query uses the filter that was at its path when it was planned. If that has been replaced,
- * an executor that does not already hold it fails.
+ * <p>The path of a lookup or a join is a file, a folder or a glob. A query uses the filters that
+ * were there when it was planned, and an executor that finds one replaced fails. A stream that
+ * calls {@link #contains} takes up the new ones at its next micro-batch.
  */
 public final class SparkFilters {
-  private static final String SEGMENT = "__bloomery_segment";
+  /** The rate of {@link #unseen}: how often it may drop a row that no run has seen. */
+  public static final double UNSEEN_RATE = 1e-9;
+
   private static final String VERIFY_SEGMENTS = "spark.bloomery.verifySegments";
-  private static final String KEY = "__bloomery_key";
 
   private SparkFilters() {}
+
+  /**
+   * Records a frame's keys as a run, and returns one row for each key that no earlier run has seen,
+   * and every row with a null key. A run is earlier if it was first recorded before this one.
+   *
+   * <p>Running an id again replaces its record and gives the same rows, also after later runs. This
+   * call reads the frame twice, and the result reads it again.
+   *
+   * @param folder where each run gets a filter; the first run makes it
+   * @param run any text that names the run, such as the date
+   */
+  public static Dataset<Row> unseen(Dataset<?> frame, String folder, String run, String... columns)
+      throws IOException {
+    return from(frame, columns).unseen(UNSEEN_RATE, folder, run);
+  }
+
+  /**
+   * Like {@link #unseen(Dataset, String, String, String...)}, for a micro-batch in {@code
+   * foreachBatch}. Many batches share a filter, and the latest can be run again, as Spark does
+   * after a restart. Outside a stream, the number is a run id like any other.
+   */
+  public static Dataset<Row> unseen(Dataset<?> frame, String folder, long batch, String... columns)
+      throws IOException {
+    return from(frame, columns).unseen(UNSEEN_RATE, folder, batch);
+  }
 
   /** Short for {@code from(frame, columns).build(plan, target)}. */
   public static FilterStats build(
@@ -58,23 +80,58 @@ public final class SparkFilters {
     return from(frame, columns).build(rate, target);
   }
 
-  /** Starts a build from the keys in some columns. */
+  /** Short for {@code from(frame, columns).add(target)}. */
+  public static FilterStats add(Dataset<?> frame, String target, String... columns)
+      throws IOException {
+    return from(frame, columns).add(target);
+  }
+
+  /** Starts a build, an add or a run from the keys in some columns. */
   public static FilterJob from(Dataset<?> frame, String... columns) {
-    return new FilterJob(frame.select(named(columns)));
+    return new FilterJob(frame, named(columns));
   }
 
   /**
-   * Returns whether the filter in a file may hold each row's key, for use in the active session.
-   * Each executor opens the filter once: on its heap if it is small, and otherwise mapped from its
+   * Stores the union of some Bloom filters of one plan, in one step and in the active session.
+   *
+   * @param sources files, folders or globs, of which the target can be one
+   * @throws IllegalArgumentException if the filters differ, or if their union would be past their
+   *     rate; the target then stays as it was
+   */
+  public static FilterStats merge(List<String> sources, String target) throws IOException {
+    return Writes.merge(SparkSession.active(), sources, target);
+  }
+
+  /**
+   * Returns whether any filter at a path may hold each row's key, for use in the active session.
+   * Each executor opens a filter once: on its heap if it is small, and otherwise mapped from its
    * disk. A value that the filter's keys refuse gives false.
    */
   public static Column contains(String path, Column... key) {
-    return SqlFunctions.call(SparkSession.active(), LookupFunction.CONTAINS, path, key);
+    return contains(List.of(path), key);
   }
 
   /** Like {@link #contains(String, Column...)}, for columns by name. */
   public static Column contains(String path, String... columns) {
     return contains(path, named(columns));
+  }
+
+  /** Like {@link #contains(String, Column...)}, for several paths. */
+  public static Column contains(List<String> paths, Column... key) {
+    return SqlFunctions.contains(SparkSession.active(), paths, key);
+  }
+
+  /** Like {@link #contains(String, Column...)}, for several paths and for columns by name. */
+  public static Column contains(List<String> paths, String... columns) {
+    return contains(paths, named(columns));
+  }
+
+  /**
+   * Returns the false-positive rate of a lookup in all the filters at some paths: the sum of what
+   * each promises up to its capacity.
+   */
+  public static double rate(String... paths) {
+    return FilterSet.find(List.of(paths), SparkSession.active()).rate();
   }
 
   /**
@@ -85,20 +142,15 @@ public final class SparkFilters {
    */
   public static Dataset<Row> lookUpBySegment(
       Dataset<?> frame, String path, String answer, String... columns) {
-    // Rows with no key are spread out, since there may be very many.
-    Column segment =
-        coalesce(ask(frame, LookupFunction.SEGMENT, path, columns), negate(spark_partition_id()));
-    Dataset<Row> answered =
-        frame
-            .withColumn(SEGMENT, segment)
-            .repartition(functions.col(SEGMENT))
-            .sortWithinPartitions(functions.col(SEGMENT))
-            .withColumn(answer, ask(frame, LookupFunction.SEGMENT_CONTAINS, path, columns))
-            .drop(SEGMENT);
-    // This comes last: should it meet a newer filter than the query has, the query fails anyway.
     SparkSession session = frame.sparkSession();
+    FilterSet filters = FilterSet.find(List.of(path), session);
+    if (filters.files().size() > 1) {
+      throw new IllegalArgumentException(
+          path + " names several filters, and segments are those of one; merge them first");
+    }
+    Dataset<Row> answered = new FrameLookups(filters, named(columns)).bySegment(frame, answer);
     if (!session.conf().get(VERIFY_SEGMENTS, "true").equalsIgnoreCase("false")) {
-      PayloadChecksum.verify(FilterFile.inspect(path, session), session);
+      PayloadChecksum.verify(filters.first(), session);
     }
     return answered;
   }
@@ -112,7 +164,7 @@ public final class SparkFilters {
    */
   public static Dataset<Row> semiJoin(
       Dataset<?> rows, Dataset<?> list, String path, String... columns) {
-    return joinCandidates(rows, list, path, columns, "left_semi");
+    return lookups(rows, path, columns).joinCandidates(rows, list, "left_semi");
   }
 
   /**
@@ -121,50 +173,12 @@ public final class SparkFilters {
    */
   public static Dataset<Row> antiJoin(
       Dataset<?> rows, Dataset<?> list, String path, String... columns) {
-    Column candidate = ask(rows, LookupFunction.CONTAINS, path, columns);
-    return rows.toDF()
-        .where(not(coalesce(candidate, lit(false))))
-        .union(joinCandidates(rows, list, path, columns, "left_anti"));
+    FrameLookups lookups = lookups(rows, path, columns);
+    return lookups.absent(rows).union(lookups.joinCandidates(rows, list, "left_anti"));
   }
 
-  private static Dataset<Row> joinCandidates(
-      Dataset<?> rows, Dataset<?> list, String path, String[] columns, String joinType) {
-    for (String column : columns) {
-      requireSamePadding(rows, list, column);
-    }
-    Column key = ask(rows, LookupFunction.KEY, path, columns);
-    Column contains = ask(rows, LookupFunction.CONTAINS, path, columns);
-    Column outdated =
-        lit(path + " lacks a key of the list, so the join would be wrong; rebuild it");
-    Dataset<Row> listed =
-        list.select(
-            when(key.isNotNull().and(not(contains)), raise_error(outdated)).otherwise(key).as(KEY));
-    Dataset<Row> joined =
-        rows.where(contains).join(listed, key.equalTo(functions.col(KEY)), joinType);
-    // The join may never read the list, as when no row passes the filter, so a job of its own does.
-    Row unused = listed.select(functions.count(KEY)).head();
-    return joined;
-  }
-
-  /** Spark's own join pads the shorter of two CHAR columns, which a filter cannot. */
-  private static void requireSamePadding(Dataset<?> rows, Dataset<?> list, String column) {
-    String ours = declaredType(rows, column);
-    String theirs = declaredType(list, column);
-    if (ours.startsWith("char(") && theirs.startsWith("char(") && !ours.equals(theirs)) {
-      throw new IllegalArgumentException(
-          "column `%s` is %s in the rows and %s in the list; rtrim both, and build from that"
-              .formatted(column, ours, theirs));
-    }
-  }
-
-  private static String declaredType(Dataset<?> frame, String column) {
-    StructField field = frame.select(functions.col(column)).schema().fields()[0];
-    return CharVarcharUtils.getRawType(field.metadata()).getOrElse(field::dataType).typeName();
-  }
-
-  private static Column ask(
-      Dataset<?> frame, LookupFunction question, String path, String[] columns) {
-    return SqlFunctions.call(frame.sparkSession(), question, path, named(columns));
+  private static FrameLookups lookups(Dataset<?> frame, String path, String[] columns) {
+    return new FrameLookups(FilterSet.find(List.of(path), frame.sparkSession()), named(columns));
   }
 
   private static Column[] named(String[] columns) {

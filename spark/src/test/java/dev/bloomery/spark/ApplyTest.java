@@ -35,7 +35,7 @@ class ApplyTest extends SparkFixture {
   private static final FilterPlan BATCHED = FilterPlan.of(FilterKind.BLOOM, 26_000_000, 0.01);
 
   @ParameterizedTest
-  @EnumSource(names = {"BLOOM", "SCALABLE", "CUCKOO", "RIBBON", "BITMAP"})
+  @EnumSource(names = {"BLOOM", "SCALABLE", "GROWING", "CUCKOO", "RIBBON", "BITMAP"})
   void answersAsTheLibraryDoes(FilterKind kind) throws IOException {
     NativeFilter<Long> filter = save(FilterPlan.of(kind, 1000, 0.05), 1000);
 

@@ -17,6 +17,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.apache.spark.TaskContext;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -57,13 +58,15 @@ class ClusterCheck {
   }
 
   @Test
-  void buildsAndAppliesAFilterOfTwiceTheHeap() throws IOException {
+  void buildsAddsToAndAppliesAFilterOfTwiceTheHeap() throws Exception {
     FilterPlan plan = FilterPlan.of(FilterKind.BLOOM, 830_000_000, 0.01);
+    assertThat(plan.bytes()).isGreaterThan(2 * Runtime.getRuntime().maxMemory());
+    FilterStats stats = SparkFilters.build(range(KEYS / 2), plan, file().toString(), "id");
+    long moved =
+        Cluster.bytesMovedByDriver(() -> SparkFilters.add(range(KEYS), file().toString(), "id"));
 
-    FilterStats stats = SparkFilters.build(range(KEYS), plan, file().toString(), "id");
-
-    assertThat(Files.size(file())).isGreaterThan(2 * Runtime.getRuntime().maxMemory());
-    assertThat(stats.estimatedKeys()).isBetween(KEYS - 1000, KEYS + 1000);
+    assertThat(moved).isBetween(1L, plan.bytes() / 100);
+    assertThat(stats.estimatedKeys()).isBetween(KEYS / 2 - 1000, KEYS / 2 + 1000);
     Dataset<Row> rows = range(KEYS + 100_000);
     assertThat(rows.where(contains(file().toString(), "id")).count()).isEqualTo(KEYS);
     Dataset<Row> answered = SparkFilters.lookUpBySegment(rows, file().toString(), "found", "id");
@@ -71,22 +74,45 @@ class ClusterCheck {
   }
 
   @Test
-  void survivesAnExecutorThatDiesInTheShuffle() throws IOException {
-    File died = folder.resolve("died").toFile();
+  void anAddSurvivesExecutorsThatDieInTheShuffleAndWhileTheyWrite() throws IOException {
+    File inShuffle = Files.createFile(folder.resolve("in shuffle")).toFile();
+    File inWrite = Files.createFile(folder.resolve("in write")).toFile();
     UDF1<Long, Long> fatal =
         id -> {
-          if (id % 1000 == 999 && TaskContext.getPartitionId() == 5 && died.createNewFile()) {
-            Runtime.getRuntime().halt(1);
+          if (id % 1000 == 999) {
+            Lake.afterPart = () -> dieOnce(inWrite);
+            if (TaskContext.getPartitionId() == 5) {
+              dieOnce(inShuffle);
+            }
           }
           return id;
         };
     Dataset<Row> rows =
         range(KEYS).select(udf(fatal, DataTypes.LongType).apply(col("id")).as("id"));
+    spark.conf().set("spark.bloomery.splitBytes", "1m");
+    try {
+      SparkFilters.build(range(1000), PLAN, "lake:" + file(), "id");
+      SparkFilters.add(rows.where("id >= 1000"), "lake:" + file(), "id");
+    } finally {
+      spark.conf().unset("spark.bloomery.splitBytes");
+    }
 
-    SparkFilters.build(rows, PLAN, file().toString(), "id");
-
-    assertThat(died).exists();
+    assertThat(List.of(inShuffle, inWrite)).noneMatch(File::exists);
+    try (Stream<Path> parts = Files.walk(Path.of(file() + ".parts"))) {
+      List<Long> sizes = parts.map(Path::toFile).filter(File::isFile).map(File::length).toList();
+      assertThat(sizes).doesNotContain(0L);
+      assertThat(sizes.stream().mapToLong(size -> size).sum()).isEqualTo(PLAN.bytes());
+    }
+    Filters.load(file(), Keys.LONG).save(file());
     assertThat(file()).hasSameBinaryContentAs(local(PLAN));
+  }
+
+  @Test
+  void aRunDropsWhatAnEarlierOneSaw() throws IOException {
+    String seen = "lake:" + folder;
+
+    assertThat(SparkFilters.unseen(range(200_000), seen, "a", "id").count()).isEqualTo(200_000);
+    assertThat(SparkFilters.unseen(range(250_000), seen, "b", "id").count()).isEqualTo(50_000);
   }
 
   @Test
@@ -108,6 +134,13 @@ class ClusterCheck {
     SparkFilters.build(range(KEYS), plan, file().toString(), "id");
 
     assertThat(file()).hasSameBinaryContentAs(local(plan));
+  }
+
+  /** Ends this executor, unless another has taken the token. */
+  private static void dieOnce(File token) {
+    if (token.delete()) {
+      Runtime.getRuntime().halt(1);
+    }
   }
 
   /** The executors are this process's children. The oldest has had the most tasks. */

@@ -1,6 +1,8 @@
 package dev.bloomery.spark;
 
 import static dev.bloomery.spark.SparkFilters.contains;
+import static org.apache.spark.sql.functions.col;
+import static org.apache.spark.sql.functions.expr;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -11,47 +13,50 @@ import java.nio.file.Path;
 import java.util.List;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
-import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Collations exist only on Spark 4, so the build runs this class there. */
 class CollationCheck extends SparkFixture {
-  private final Dataset<Row> rows = table("name", "('ANN'), ('bob')");
+  private final Dataset<Row> rows =
+      table("name", "('Anné'), ('ANNÉ'), ('anne'), ('Anné  '), ('Anne\u0301'), ('bob')");
 
   @ParameterizedTest
-  @ValueSource(strings = {"UTF8_LCASE", "UNICODE_CI", "UNICODE", "UTF8_BINARY_RTRIM"})
-  void everyCallRefusesACollatedColumn(String collation) throws IOException {
-    Files.write(Path.of(path()), local(Keys.STRING, List.of("ann")));
-    Dataset<Row> collated = rows.selectExpr("collate(name, '" + collation + "') AS name");
-    Dataset<Row> list = table("name", "('ann')");
-    List<ThrowingCallable> calls =
-        List.of(
-            () -> SparkFilters.build(collated, SMALL, path(), "name"),
-            () -> SparkFilters.build(collated, SMALL, path(), "name", "name"),
-            () -> collated.where(contains(path(), "name")).count(),
-            () -> SparkFilters.lookUpBySegment(collated, path(), "found", "name"),
-            () -> SparkFilters.semiJoin(collated, list, path(), "name"),
-            () -> SparkFilters.antiJoin(collated, list, path(), "name"),
-            () -> SparkFilters.semiJoin(list, collated, path(), "name"));
+  @ValueSource(
+      strings = {"UTF8_LCASE", "UNICODE", "de_CI_AI", "UTF8_BINARY_RTRIM", "UNICODE_CI_RTRIM"})
+  void aKeyIsEqualWheneverSparkSaysSo(String collation) throws IOException {
+    Dataset<Row> collated = collate(collation);
+    SparkFilters.build(collated.limit(1), SMALL, path(), "name");
 
-    for (ThrowingCallable call : calls) {
-      assertThatThrownBy(call).hasMessageContainingAll("column `name`", collation, "lower()");
-    }
+    assertThat(values(collated, contains(path(), "name")))
+        .isEqualTo(values(collated, expr("name = 'Anné'")))
+        .isEqualTo(values(rows, contains(path(), "name")))
+        .filteredOn(Boolean.TRUE::equals)
+        .hasSizeGreaterThan(1);
   }
 
   @Test
-  void theAdviceGivesTheRowsOfSparksOwnJoin() throws IOException {
-    Dataset<Row> list = table("name", "('Ann')");
-    String key = "collate(lower(collate(name, 'UTF8_LCASE')), 'UTF8_BINARY') AS key";
-    SparkFilters.build(list.selectExpr(key), SMALL, path(), "key");
+  void aRunDropsWhatTheCollationCallsARepeat() throws IOException {
+    Dataset<Row> nested = collate("UNICODE_CI_AI").selectExpr("struct(name) AS key");
 
-    Dataset<Row> keyed = rows.selectExpr("name", key);
-    Dataset<Row> in = SparkFilters.semiJoin(keyed, list.selectExpr(key), path(), "key");
-    Dataset<Row> found = SparkFilters.lookUpBySegment(keyed, path(), "found", "key").where("found");
+    assertThat(SparkFilters.unseen(nested.limit(3), path(), "a", "key").count()).isOne();
+    assertThat(values(SparkFilters.unseen(nested, path(), "b", "key"), col("key.name")))
+        .containsExactlyInAnyOrder("Anné  ", "bob");
+  }
 
-    assertThat(values(in, in.col("name"))).containsExactly("ANN");
-    assertThat(values(found, found.col("name"))).containsExactly("ANN");
+  @Test
+  void aFilterOfBytesOrOfOtherSortKeysIsRefused() throws IOException {
+    for (String id : List.of("bytes/1", "collated/1(UTF8_LCASE)", "collated/1(UNICODE@1.0)")) {
+      Files.write(Path.of(path()), local(Keys.encoded(id), List.of()));
+      assertThatThrownBy(() -> collate("UNICODE").where(contains(path(), "name")))
+          .hasMessageContainingAll("column `name`", id);
+    }
+    assertThatThrownBy(() -> rows.where(contains(path(), "name")))
+        .hasMessageContaining("build the filter again");
+  }
+
+  private Dataset<Row> collate(String collation) {
+    return rows.selectExpr("collate(name, '" + collation + "') AS name");
   }
 }

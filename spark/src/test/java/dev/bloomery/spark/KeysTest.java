@@ -5,9 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.bloomery.Keys;
+import dev.bloomery.bloom.BloomFilter;
 import dev.bloomery.screening.Blocklist;
 import dev.bloomery.screening.BlocklistRule;
 import dev.bloomery.screening.KeyRule;
+import dev.bloomery.screening.ListReader;
+import dev.bloomery.screening.ListSet;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -152,6 +155,37 @@ class KeysTest extends SparkFixture {
         Keys.composite(List.of(Keys.encoded(BlocklistRule.IP.keys().id()), Keys.BYTES));
     assertThatThrownBy(() -> SparkFilters.from(seen, "ip", "ip").keys(pairs))
         .hasMessageContaining("need their encoding");
+  }
+
+  @Test
+  void aBlocklistKeepsItsExceptionsThroughAMergeAndAnAdd() throws IOException {
+    Dataset<Row> hosts = table("host", "('b.a.x'), ('ok.a.x'), ('w.x'), ('v.w.x'), ('new.x')");
+    Path other = folder.resolve("other");
+    list("||a.x^", "@@||ok.a.x^").save(other);
+    list("||*.w.x^", "||ok.a.x^").save(Path.of(path()));
+
+    assertThat(values(hosts, contains(other.toString(), "host")))
+        .containsExactly(true, false, false, false, false);
+    assertThat(values(hosts, contains(folder.toString(), "host")))
+        .containsExactly(true, true, false, true, false);
+    SparkFilters.merge(List.of(folder.toString()), path());
+    SparkFilters.add(table("host", "('new.x')"), path(), "host");
+    assertThat(values(hosts, contains(path(), "host")))
+        .containsExactly(true, false, false, true, true);
+    assertThatThrownBy(() -> SparkFilters.add(table("host", "('@@||b.a.x^')"), path(), "host"))
+        .hasMessageContaining("@@||b.a.x^");
+  }
+
+  /** Returns a list with room for more. */
+  private static BloomFilter<byte[]> list(String... lines) {
+    BloomFilter<byte[]> list = BloomFilter.create(BlocklistRule.DOMAIN.keys(), 1000, 1e-9);
+    ListSet set = ListSet.of(BlocklistRule.DOMAIN);
+    ListReader reader = set.newReader();
+    List.of(lines).forEach(line -> list.addAll(reader.entries(line)));
+    reader.finish();
+    list.addAll(set.lateEntries());
+    list.metadata().addExceptions(set.exceptions());
+    return list;
   }
 
   @Test

@@ -1,5 +1,6 @@
 package dev.bloomery.spark;
 
+import dev.bloomery.internal.io.PartFolder;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -13,6 +14,8 @@ import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.hadoop.fs.FSDataOutputStream;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.RawLocalFileSystem;
+import org.apache.hadoop.fs.permission.FsPermission;
+import org.apache.hadoop.util.Progressable;
 
 /** The local disk under the scheme {@code lake}, so that it is reached only through Hadoop. */
 public class Lake extends RawLocalFileSystem {
@@ -25,6 +28,10 @@ public class Lake extends RawLocalFileSystem {
   static volatile Predicate<Path> stuck = path -> false;
 
   static volatile Runnable beforeCreate = () -> {};
+  static volatile Runnable beforeLock = () -> {};
+
+  /** Runs once a part's file is there. */
+  static volatile Runnable afterPart = () -> {};
 
   @Override
   public URI getUri() {
@@ -42,6 +49,29 @@ public class Lake extends RawLocalFileSystem {
     beforeCreate.run();
     Files.write(pathToFile(path).toPath(), new byte[0]);
     return new FSDataOutputStream(new Upload(pathToFile(path).toPath()), null);
+  }
+
+  @Override
+  public FSDataOutputStream create(
+      Path path,
+      FsPermission mode,
+      boolean overwrite,
+      int buffer,
+      short copies,
+      long block,
+      Progressable progress)
+      throws IOException {
+    FSDataOutputStream out = super.create(path, mode, overwrite, buffer, copies, block, progress);
+    if (PartFolder.isOurs(path.getName())) {
+      afterPart.run();
+    }
+    return out;
+  }
+
+  @Override
+  public boolean createNewFile(Path path) throws IOException {
+    beforeLock.run();
+    return super.createNewFile(path);
   }
 
   @Override

@@ -26,6 +26,7 @@ public class ManualTest extends SparkFixture {
     public final Dataset<Row> leaked = range(0, 10).toDF("account");
     public final Dataset<Row> logins = frame.toDF("account");
     public String path;
+    public String seen;
 
     @Override
     public List<String> packages() {
@@ -40,6 +41,7 @@ public class ManualTest extends SparkFixture {
     @Override
     public void prepare(String block) {
       path = folder.resolve("filter").toString();
+      seen = folder.resolve("seen").toString();
     }
   }
 }

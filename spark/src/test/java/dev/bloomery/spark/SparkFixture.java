@@ -60,6 +60,15 @@ abstract class SparkFixture {
     return frame.select(column).collectAsList().stream().map(row -> row.get(0)).toList();
   }
 
+  /** Returns the column id, sorted. */
+  static List<Object> ids(Dataset<?> frame) {
+    return values(frame, frame.col("id")).stream().sorted().toList();
+  }
+
+  static List<Object> longs(long from, long to) {
+    return LongStream.range(from, to).<Object>mapToObj(id -> id).toList();
+  }
+
   static byte[] local(FilterPlan plan, long from, long to) {
     LongStream hashes = LongStream.range(from, to).map(Keys.LONG::hashLong);
     return Filters.toBytes(Filters.buildFromHashes(Keys.LONG, plan, hashes));

@@ -123,6 +123,11 @@ public final class PartIndex {
     return header;
   }
 
+  /** Returns what the folder of its parts is named after. */
+  public long generation() {
+    return generation;
+  }
+
   /** Returns the parts, in the payload's order. */
   public List<Part> parts() {
     return parts;

@@ -21,6 +21,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.Callable;
 import java.util.concurrent.FutureTask;
+import org.apache.hadoop.fs.FileUtil;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.sql.Column;
@@ -41,16 +42,18 @@ public final class Benchmark {
   /** A filter of fewer keys is merged from copies, and shows nothing of the shuffle. */
   private static final long FEWEST_ROWS = 1_000_000;
 
+  private static final int EARLIER_DAYS = 10;
+
   private final SparkSession spark;
   private final long rows;
-  private final Path file;
+  private final Path folder;
   private final String path;
 
-  private Benchmark(SparkSession spark, long rows, Path file) {
+  private Benchmark(SparkSession spark, long rows, Path folder) {
     this.spark = spark;
     this.rows = rows;
-    this.file = file;
-    this.path = file.toString();
+    this.folder = folder;
+    this.path = folder.resolve("ids.bloom").toString();
   }
 
   /** Takes the number of rows, 1e8 unless given. */
@@ -64,16 +67,18 @@ public final class Benchmark {
     SparkSession spark =
         Cluster.withHeaps(4096)
             .config("spark.sql.extensions", BloomeryExtensions.class.getName())
+            .config("spark.bloomery.splitBytes", "1m")
+            .config("spark.sql.shuffle.partitions", PARTITIONS / 4)
             .config("spark.driver.maxResultSize", "0")
             .config("spark.sql.optimizer.runtime.bloomFilter.maxNumItems", Long.MAX_VALUE)
             .config("spark.sql.optimizer.runtime.bloomFilter.maxNumBits", Long.MAX_VALUE)
             .getOrCreate();
-    Path file = Files.createTempFile("benchmark", ".bloom");
-    file.toFile().deleteOnExit();
+    Path folder = Files.createTempDirectory("benchmark");
     try {
-      new Benchmark(spark, rows, file).run();
+      new Benchmark(spark, rows, folder).run();
     } finally {
       spark.stop();
+      FileUtil.fullyDelete(folder.toFile());
     }
   }
 
@@ -89,8 +94,9 @@ public final class Benchmark {
     Column theirs = inUdf(theirFilter);
     double theirRate = measuredRate(theirs);
 
-    Costs costs = buildOurs(members, theirRate);
-    long bytes = Files.size(file);
+    FilterPlan plan = FilterPlan.of(FilterKind.BLOOM, rows, theirRate);
+    Costs costs = buildOurs(members, plan);
+    long bytes = plan.bytes();
     Column ours = SparkFilters.contains(path, "id");
     double ourRate = measuredRate(ours);
 
@@ -113,13 +119,13 @@ public final class Benchmark {
     row(
         "Apply without batches, s | %.2f | %.2f | %.1f×",
         ourSingly, theirApply, theirApply / ourSingly);
-    printDriverHeaps();
+    printDailyJob();
+    printDriversShare();
     printEstimate(costs, bytes);
   }
 
   /** Returns the median of some builds, after one to warm up. */
-  private Costs buildOurs(Dataset<?> members, double rate) throws Exception {
-    FilterPlan plan = FilterPlan.of(FilterKind.BLOOM, rows, rate);
+  private Costs buildOurs(Dataset<?> members, FilterPlan plan) throws Exception {
     SparkFilters.build(members, plan, path, "id");
     List<Costs> runs = new ArrayList<>();
     for (int run = 0; run < RUNS; run++) {
@@ -157,32 +163,67 @@ public final class Benchmark {
     return seconds[runs / 2];
   }
 
-  /** The heap follows the filter's size, so a few keys do. Two tasks are Spark's best case. */
-  private void printDriverHeaps() throws Exception {
-    Dataset<?> few = spark.range(0, 1000, 1, 2);
-    header("Driver's heap in a build, MB over idle", "Bloomery", "Spark's filter");
-    for (long capacity : new long[] {rows, 2 * rows, 4 * rows}) {
-      FilterPlan plan = FilterPlan.of(FilterKind.BLOOM, capacity, RATE);
-      long ours = heapDuring(() -> SparkFilters.build(few, plan, path, "id"));
-      long theirs = heapDuring(() -> few.stat().bloomFilter("id", capacity, RATE));
-      row("A filter of %.0f MB | %.0f | %.0f", Files.size(file) / 1e6, ours / 1e6, theirs / 1e6);
+  /**
+   * Half of the day's keys are new. Spark's exact answer takes a join with all the earlier days.
+   */
+  private void printDailyJob() throws Exception {
+    long day = rows / 20;
+    long known = EARLIER_DAYS * day;
+    String seen = folder.resolve("seen").toString();
+    for (int run = 0; run < EARLIER_DAYS; run++) {
+      Dataset<?> unused =
+          SparkFilters.unseen(spark.range(run * day, (run + 1) * day), seen, run, "id");
     }
-    FilterPlan largest = FilterPlan.of(FilterKind.BLOOM, 8 * rows, RATE);
-    long ours = heapDuring(() -> SparkFilters.build(few, largest, path, "id"));
-    row("A filter of %.0f MB | %.0f | not run", Files.size(file) / 1e6, ours / 1e6);
+    Dataset<?> today = spark.range(known - day / 2, known + day / 2);
+    double ours = secondsToCount(day / 2, () -> SparkFilters.unseen(today, seen, "today", "id"));
+    double theirs =
+        secondsToCount(
+            day / 2, () -> today.dropDuplicates("id").join(spark.range(known), "id", "left_anti"));
+
+    header("The daily job", "Bloomery", "Spark's anti join", "Speed");
+    row(
+        "%,d rows after %d such days, s | %.2f | %.2f | %.1f×",
+        day, EARLIER_DAYS, ours, theirs, theirs / ours);
+  }
+
+  private static double secondsToCount(long expected, Callable<Dataset<?>> query) throws Exception {
+    long start = System.nanoTime();
+    long found = query.call().count();
+    if (found != expected) {
+      throw new IllegalStateException(found + " rows, not " + expected);
+    }
+    return (System.nanoTime() - start) / 1e9;
+  }
+
+  /** It follows the filter's size, so a few keys do. Two tasks are Spark's best case. */
+  private void printDriversShare() throws Exception {
+    Dataset<?> few = spark.range(0, 1000, 1, 2);
+    FilterPlan small = FilterPlan.of(FilterKind.BLOOM, rows, RATE);
+    FilterPlan large = FilterPlan.of(FilterKind.BLOOM, 8 * rows, RATE);
+    header("The driver", "Filter, MB", "Heap over idle, MB", "Bytes moved, of the filter's");
+    printDriver("Spark's build", small, () -> few.stat().bloomFilter("id", rows, RATE));
+    printDriver("Our build", small, () -> SparkFilters.build(few, small, path, "id"));
+    printDriver("Our build", large, () -> SparkFilters.build(few, large, path, "id"));
+    printDriver("Our add", large, () -> SparkFilters.add(few, path, "id"));
+  }
+
+  private static void printDriver(String job, FilterPlan plan, Callable<?> work) throws Exception {
+    FutureTask<Long> moved = new FutureTask<>(() -> Cluster.bytesMovedByDriver(work));
+    long heap = heapDuring(moved);
+    row(
+        "%s | %.0f | %.0f | %.2f%%",
+        job, plan.bytes() / 1e6, heap / 1e6, 100.0 * moved.get() / plan.bytes());
   }
 
   /** Returns the most that was live, over what was before, when sampled by full collections. */
-  private static long heapDuring(Callable<?> work) throws Exception {
+  private static long heapDuring(FutureTask<?> running) throws Exception {
     long idle = liveHeap();
-    FutureTask<?> running = new FutureTask<>(work);
     new Thread(running).start();
     long most = idle;
     while (!running.isDone()) {
       Thread.sleep(200);
       most = Math.max(most, liveHeap());
     }
-    Object unused = running.get();
     return most - idle;
   }
 
@@ -200,14 +241,16 @@ public final class Benchmark {
     int executors = 100;
     int cores = 4 * executors;
     double linkBytesPerSecond = 10e9 / 8;
+    int copiesStored = 3;
+    int bytesInAPart = 32 << 20;
     double scale = keys / rows;
     double shuffled = costs.shuffledBytes() * scale;
     double size = bytes * scale;
     double deal = costs.dealSeconds() * scale / cores;
+    double sent = shuffled + copiesStored * size;
     double fill =
-        Math.max(costs.fillSeconds() * scale / cores, shuffled / executors / linkBytesPerSecond);
-    double write = size * Math.max(costs.writeSeconds() / bytes, 1 / linkBytesPerSecond);
-
+        Math.max(costs.fillSeconds() * scale / cores, sent / executors / linkBytesPerSecond);
+    double commit = costs.commitSeconds() / costs.parts() * size / bytesInAPart;
     header(
         "Step of a build", "Measured", "Estimate: 1e11 keys, 100 executors of 4 cores, 10 Gbit/s");
     row(
@@ -217,9 +260,13 @@ public final class Benchmark {
         "Filter | %.2f bytes a key | %.0f GB, %.1f GB an executor",
         (double) bytes / rows, size / 1e9, size / 1e9 / executors);
     row("Hash and deal | %.1f ns a key and core | %.0f s", 1e9 * costs.dealSeconds() / rows, deal);
-    row("Fetch and fill | %.1f ns a key and core | %.0f s", 1e9 * costs.fillSeconds() / rows, fill);
-    row("Write, on the driver | %.0f MB/s | %.0f s", bytes / 1e6 / costs.writeSeconds(), write);
-    row("All | %.2f s | %.0f s", costs.seconds(), deal + fill + write);
+    row(
+        "Fetch, fill and write | %.1f ns a key and core | %.0f s",
+        1e9 * costs.fillSeconds() / rows, fill);
+    row(
+        "Commit, on the driver | %.1f ms a part | %.0f s",
+        1e3 * costs.commitSeconds() / costs.parts(), commit);
+    row("All | %.2f s | %.0f s", costs.seconds(), deal + fill + commit);
   }
 
   private Dataset<?> range(long from, long to) {

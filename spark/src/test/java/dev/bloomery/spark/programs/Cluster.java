@@ -3,6 +3,7 @@ package dev.bloomery.spark.programs;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.concurrent.Callable;
 import org.apache.spark.sql.SparkSession;
 
 /** A Spark whose two executors are processes of their own, with one core each. */
@@ -23,5 +24,19 @@ public final class Cluster {
         .config("spark.executor.extraClassPath", System.getProperty("java.class.path"))
         .config("spark.scheduler.minRegisteredResourcesRatio", "1")
         .config("spark.cores.max", "2");
+  }
+
+  /** Returns what the driver read and wrote during some work, in files and sockets, on Linux. */
+  public static long bytesMovedByDriver(Callable<?> work) throws Exception {
+    long before = bytesMoved();
+    Object unused = work.call();
+    return bytesMoved() - before;
+  }
+
+  private static long bytesMoved() throws IOException {
+    return Files.readAllLines(Path.of("/proc/self/io")).stream()
+        .filter(line -> line.matches("[rw]char: \\d+"))
+        .mapToLong(line -> Long.parseLong(line.substring("rchar: ".length())))
+        .sum();
   }
 }

@@ -13,14 +13,15 @@ import org.apache.spark.scheduler.StageInfo;
  *
  * @param seconds the time of the whole build
  * @param dealSeconds the tasks' time to read, hash and shuffle the keys
- * @param fillSeconds the tasks' time to fetch the hashes and fill the segments
- * @param writeSeconds the driver's time from then on, to fetch the segments and write the file
+ * @param fillSeconds the tasks' time to fetch the hashes, fill the segments and write them
+ * @param commitSeconds the driver's time from then on
  */
 record Costs(
     double seconds,
     double dealSeconds,
     double fillSeconds,
-    double writeSeconds,
+    double commitSeconds,
+    int parts,
     long shuffledBytes) {
 
   static Costs of(SparkContext context, Callable<?> build) throws Exception {
@@ -47,6 +48,7 @@ record Costs(
         deal.taskMetrics().executorRunTime() / 1e3,
         fill.taskMetrics().executorRunTime() / 1e3,
         (end - (Long) fill.completionTime().get()) / 1e3,
+        fill.numTasks(),
         deal.taskMetrics().shuffleWriteMetrics().bytesWritten());
   }
 }

@@ -7,14 +7,23 @@ import dev.bloomery.internal.bloom.Geometry;
 import dev.bloomery.internal.bloom.Segments;
 import dev.bloomery.internal.bloom.Shape;
 import dev.bloomery.internal.storage.WordSource;
+import dev.bloomery.spark.internal.store.Destination;
+import dev.bloomery.spark.internal.store.FilterFile;
+import dev.bloomery.spark.internal.store.PayloadChecksum;
+import java.io.IOException;
 import java.nio.LongBuffer;
 import java.util.List;
+import org.apache.spark.api.java.JavaRDD;
 import scala.Tuple2;
 
 /**
- * Builds a Bloom filter. All of a key's bits lie in one segment, so hashes are shuffled to the task
- * that fills their segment, and no two tasks fill the same one. A small filter is instead filled
- * whole by every task, and the copies are merged.
+ * Builds a Bloom filter of some new keys and those of some stored filters, its <em>bases</em>. All
+ * of a key's bits lie in one segment, so hashes are shuffled to the task that fills their segment,
+ * and no two tasks fill the same one. A small filter is instead filled whole by every task, and the
+ * copies are merged.
+ *
+ * <p>A piece's summary is its size in bytes, its set bits, and the checksum of what it read of each
+ * base. Those add up to the base's own, so damage never passes into the new filter.
  */
 final class BloomBuild {
   /** A filter up to this size is too small to be worth sharing out. */
@@ -22,40 +31,50 @@ final class BloomBuild {
 
   private static final int BUCKETS_PER_CORE = 8;
 
+  private static final int BYTES = 0;
+  private static final int SET_BITS = 1;
+  private static final int CHECKSUMS = 2;
+
   private BloomBuild() {}
 
-  static Build run(BuildInput input, BloomPlan plan, Metadata metadata) {
+  static Build run(
+      BuildInput input,
+      BloomPlan plan,
+      Metadata metadata,
+      List<FilterFile> bases,
+      Destination target)
+      throws IOException {
     if (plan.bytes() / plan.segments() > RemoteWords.FETCH_BYTES) {
       throw new IllegalArgumentException(
           "a plan with no segments can have up to %d bytes on Spark, got %d; use BloomPlan.classic"
               .formatted(RemoteWords.FETCH_BYTES, plan.bytes()));
     }
-    if (mergesCopies(plan, input.tasks())) {
+    if (plan.bytes() <= SMALL_BYTES || (bases.isEmpty() && mergesCopies(plan, input.tasks()))) {
       LongBuffer words = mergeCopies(input, plan);
-      WordSource source = (from, target) -> target.put(words.slice((int) from, target.remaining()));
-      return built(input, plan, metadata, source, countBits(words), () -> {});
+      FilterStats stats = review(plan, bases, List.of(finish(words, 0, bases)));
+      WordSource source = (from, into) -> into.put(words.slice((int) from, into.remaining()));
+      return new Build(
+          new BuiltBloom(input.keys(), plan, metadata, stats, source), stats, () -> {});
     }
-    RemoteWords pieces = fillSegments(input, plan);
-    long setBits = pieces.summaries().stream().mapToLong(summary -> summary[0]).sum();
-    return built(input, plan, metadata, pieces, setBits, pieces::close);
+    Pieces pieces = Pieces.make(fillSegments(input, plan, bases), plan.bytes(), target);
+    try {
+      FilterStats stats = review(plan, bases, pieces.summaries());
+      return new Build(
+          pieces instanceof WordSource words
+              ? new BuiltBloom(input.keys(), plan, metadata, stats, words)
+              : pieces.within(BuiltBloom.frame(input.keys(), plan, metadata)),
+          stats,
+          pieces::close);
+    } catch (IOException | RuntimeException failure) {
+      pieces.close();
+      throw failure;
+    }
   }
 
   /** Returns whether a copy from each task is little to hold, and less to send than the hashes. */
-  static boolean mergesCopies(BloomPlan plan, int tasks) {
-    return plan.bytes() <= SMALL_BYTES
-        || (plan.bytes() <= RemoteWords.FETCH_BYTES
-            && plan.bytes() * tasks <= plan.capacity() * Long.BYTES);
-  }
-
-  private static Build built(
-      BuildInput input,
-      BloomPlan plan,
-      Metadata metadata,
-      WordSource words,
-      long setBits,
-      Runnable release) {
-    FilterStats stats = plan.statsAt(setBits);
-    return new Build(new BuiltBloom(input.keys(), plan, metadata, stats, words), stats, release);
+  private static boolean mergesCopies(BloomPlan plan, int tasks) {
+    return plan.bytes() <= RemoteWords.FETCH_BYTES
+        && plan.bytes() * tasks <= plan.capacity() * Long.BYTES;
   }
 
   private static LongBuffer mergeCopies(BuildInput input, BloomPlan plan) {
@@ -79,32 +98,58 @@ final class BloomBuild {
     return RemoteWords.toWords(merged.length == 0 ? new byte[(int) plan.bytes()] : merged);
   }
 
-  private static RemoteWords fillSegments(BuildInput input, BloomPlan plan) {
+  private static JavaRDD<Tuple2<long[], byte[]>> fillSegments(
+      BuildInput input, BloomPlan plan, List<FilterFile> bases) {
     long[] numbers = plan.shape();
     int segments = plan.segments();
     int fitting = (int) (RemoteWords.FETCH_BYTES / (plan.bytes() / segments));
     int each = Math.min(fitting, Math.max(1, segments / (BUCKETS_PER_CORE * input.cores())));
     int buckets = (segments + each - 1) / each;
     Geometry geometry = Geometry.of(Shape.of(numbers, 0));
-    HashShuffle shuffle =
-        new HashShuffle(input, buckets, hash -> (int) geometry.segment(hash) / each);
-    return new RemoteWords(
-        shuffle.each(
+    return new HashShuffle(input, buckets, hash -> (int) geometry.segment(hash) / each)
+        .each(
             (number, bucket) -> {
+              Shape shape = Shape.of(numbers, 0);
               int from = number * each;
-              Segments own =
-                  new Segments(Shape.of(numbers, 0), from, Math.min(segments, from + each));
+              Segments own = new Segments(shape, from, Math.min(segments, from + each));
               bucket.forEach(own::addEach);
-              long[] summary = {countBits(own.words())};
+              long[] summary = finish(own.words(), Segments.firstWord(shape, from), bases);
               return List.of(new Tuple2<>(summary, RemoteWords.toBytes(own.words())));
-            }));
+            });
   }
 
-  private static long countBits(LongBuffer words) {
-    long count = 0;
-    for (int i = 0; i < words.limit(); i++) {
-      count += Long.bitCount(words.get(i));
+  /** Sets the bases' bits in a piece, and returns its summary. */
+  private static long[] finish(LongBuffer words, long firstWord, List<FilterFile> bases)
+      throws IOException {
+    long[] summary = new long[CHECKSUMS + bases.size()];
+    summary[BYTES] = (long) words.limit() * Long.BYTES;
+    for (int i = 0; i < bases.size(); i++) {
+      long from = bases.get(i).payloadAt() + firstWord * Long.BYTES;
+      LongBuffer own = words.duplicate();
+      summary[CHECKSUMS + i] =
+          PayloadChecksum.read(
+              bases.get(i), from, from + summary[BYTES], read -> or(read.asLongBuffer(), own));
     }
-    return count;
+    for (int i = 0; i < words.limit(); i++) {
+      summary[SET_BITS] += Long.bitCount(words.get(i));
+    }
+    return summary;
+  }
+
+  private static void or(LongBuffer source, LongBuffer target) {
+    while (source.hasRemaining()) {
+      target.put(target.get(target.position()) | source.get());
+    }
+  }
+
+  private static FilterStats review(BloomPlan plan, List<FilterFile> bases, List<long[]> pieces) {
+    for (int i = 0; i < bases.size(); i++) {
+      int checksum = 0;
+      for (long[] piece : pieces) {
+        checksum = PayloadChecksum.append(checksum, (int) piece[CHECKSUMS + i], piece[BYTES]);
+      }
+      PayloadChecksum.check(bases.get(i), checksum);
+    }
+    return plan.statsAt(pieces.stream().mapToLong(piece -> piece[SET_BITS]).sum());
   }
 }

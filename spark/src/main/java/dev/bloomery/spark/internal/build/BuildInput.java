@@ -60,7 +60,8 @@ public final class BuildInput {
     return sketch.length == 0 ? 0 : UltraLogLog.wrap(sketch).getDistinctCountEstimate();
   }
 
-  Keys<byte[]> keys() {
+  /** Returns the keys that hash the rows. */
+  public Keys<byte[]> keys() {
     return keys.keys();
   }
 

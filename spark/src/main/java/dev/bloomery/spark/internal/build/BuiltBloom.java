@@ -37,8 +37,11 @@ record BuiltBloom(
 
   @Override
   public void save(OutputStream out) throws IOException {
+    frame(keys, plan, metadata).write(out, payload -> payload.putWords(plan.words(), words));
+  }
+
+  static Pieces.Frame frame(Keys<byte[]> keys, BloomPlan plan, Metadata metadata) {
     Spec<?> spec = new Spec<>(FilterKind.BLOOM, keys, plan.capacity(), plan.rate(), metadata);
-    Envelope.write(
-        out, spec, plan.shape(), plan.bytes(), payload -> payload.putWords(plan.words(), words));
+    return (out, words) -> Envelope.write(out, spec, plan.shape(), plan.bytes(), words);
   }
 }

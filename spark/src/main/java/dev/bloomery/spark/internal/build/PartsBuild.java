@@ -13,10 +13,12 @@ import dev.bloomery.internal.parts.Part;
 import dev.bloomery.internal.parts.PartedKind;
 import dev.bloomery.internal.parts.RangeSplitter;
 import dev.bloomery.internal.registry.Registry;
+import dev.bloomery.spark.internal.store.Destination;
 import java.io.IOException;
 import java.nio.LongBuffer;
 import java.util.ArrayList;
 import java.util.List;
+import org.apache.spark.api.java.JavaRDD;
 import scala.Tuple2;
 
 /**
@@ -29,7 +31,9 @@ final class PartsBuild {
 
   private PartsBuild() {}
 
-  static Build run(BuildInput input, FilterVariant variant, double rate, Metadata metadata) {
+  static Build run(
+      BuildInput input, FilterVariant variant, double rate, Metadata metadata, Destination target)
+      throws IOException {
     double estimate = input.estimateKeys();
     int depth = Math.max(0, Math.getExponent(estimate / FEWEST_IN_BUCKET));
     while (true) {
@@ -39,7 +43,10 @@ final class PartsBuild {
       int widest = parts.stream().mapToInt(part -> part.range().depth()).min().orElseThrow();
       if (widest >= depth) {
         long keys = parts.stream().mapToLong(Part::keys).sum();
-        RemoteWords pieces = solve(shuffle, depth, expected, parts, variant.name(), keys, rate);
+        long bytes = FilterPlan.of(variant, Math.max(1, keys), rate).bytes();
+        Pieces pieces =
+            Pieces.make(
+                solve(shuffle, depth, expected, parts, variant.name(), keys, rate), bytes, target);
         return built(
             variant, new Spec<>(variant.kind(), input.keys(), keys, rate, metadata), pieces);
       }
@@ -72,7 +79,7 @@ final class PartsBuild {
             .toList());
   }
 
-  private static RemoteWords solve(
+  private static JavaRDD<Tuple2<long[], byte[]>> solve(
       HashShuffle shuffle,
       int depth,
       int expected,
@@ -82,19 +89,18 @@ final class PartsBuild {
       double rate) {
     long[] firsts = parts.stream().mapToLong(part -> part.range().first()).toArray();
     int[] depths = parts.stream().mapToInt(part -> part.range().depth()).toArray();
-    return new RemoteWords(
-        shuffle.each(
-            (number, bucket) -> {
-              HashSource held = new HeldHashes(bucket, expected);
-              PartedKind.Solver solver = kindOf(FilterVariant.named(variant)).solver(keys, rate);
-              List<Tuple2<long[], byte[]>> pieces = new ArrayList<>();
-              for (int i = 0; i < firsts.length; i++) {
-                if (bucketOf(firsts[i], depth) == number) {
-                  pieces.add(solve(solver, new HashRange(firsts[i], depths[i]), held));
-                }
-              }
-              return pieces;
-            }));
+    return shuffle.each(
+        (number, bucket) -> {
+          HashSource held = new HeldHashes(bucket, expected);
+          PartedKind.Solver solver = kindOf(FilterVariant.named(variant)).solver(keys, rate);
+          List<Tuple2<long[], byte[]>> pieces = new ArrayList<>();
+          for (int i = 0; i < firsts.length; i++) {
+            if (bucketOf(firsts[i], depth) == number) {
+              pieces.add(solve(solver, new HashRange(firsts[i], depths[i]), held));
+            }
+          }
+          return pieces;
+        });
   }
 
   private static Tuple2<long[], byte[]> solve(
@@ -103,7 +109,8 @@ final class PartsBuild {
     return new Tuple2<>(part.outline(), RemoteWords.toBytes(LongBuffer.wrap(part.words())));
   }
 
-  private static Build built(FilterVariant variant, Spec<?> spec, RemoteWords pieces) {
+  private static Build built(FilterVariant variant, Spec<?> spec, Pieces pieces)
+      throws IOException {
     PartedKind kind = kindOf(variant);
     long keys = spec.capacity();
     double rate = FilterPlan.of(variant, Math.max(1, keys), spec.rate()).rateAt(keys);
@@ -111,9 +118,7 @@ final class PartsBuild {
     FilterStats stats =
         new FilterStats(keys, spec.rate(), pieces.words() * Long.SIZE, 1, keys, rate);
     return new Build(
-        out ->
-            kind.write(
-                out, spec, pieces.summaries(), payload -> payload.putWords(pieces.words(), pieces)),
+        pieces.within((out, words) -> kind.write(out, spec, pieces.summaries(), words)),
         stats,
         pieces::close);
   }

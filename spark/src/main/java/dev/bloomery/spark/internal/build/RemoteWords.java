@@ -2,6 +2,7 @@ package dev.bloomery.spark.internal.build;
 
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
 
+import dev.bloomery.StorableFilter;
 import dev.bloomery.internal.storage.WordSource;
 import java.io.Serializable;
 import java.nio.ByteBuffer;
@@ -27,10 +28,9 @@ import scala.Tuple3;
  * A filter's words, in pieces on the executors' disks, as the driver reads them: a few at a time.
  *
  * <p>Tasks only return pieces and write to no target, so one that runs twice changes nothing, and
- * Spark makes a lost piece again. A piece is a pair of arrays, which any serializer takes: a few
- * numbers that sum it up, and its words.
+ * Spark makes a lost piece again.
  */
-final class RemoteWords implements WordSource, AutoCloseable {
+final class RemoteWords implements WordSource, Pieces {
   /** The most that one fetch brings, unless one partition has more. */
   static final int FETCH_BYTES = 32 << 20;
 
@@ -81,12 +81,19 @@ final class RemoteWords implements WordSource, AutoCloseable {
     return ByteBuffer.wrap(bytes).order(LITTLE_ENDIAN).asLongBuffer();
   }
 
-  List<long[]> summaries() {
+  @Override
+  public List<long[]> summaries() {
     return summaries;
   }
 
-  long words() {
+  @Override
+  public long words() {
     return firstWords[firstWords.length - 1];
+  }
+
+  @Override
+  public StorableFilter within(Frame frame) {
+    return out -> frame.write(out, payload -> payload.putWords(words(), this));
   }
 
   @Override

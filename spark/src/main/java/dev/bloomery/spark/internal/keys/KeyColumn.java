@@ -1,8 +1,10 @@
 package dev.bloomery.spark.internal.keys;
 
-import dev.bloomery.Keys;
 import dev.bloomery.screening.internal.KeyType;
+import dev.bloomery.spark.internal.keys.Encoders.Encoder;
 import java.io.Serializable;
+import java.util.List;
+import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.types.BinaryType;
 import org.apache.spark.sql.types.ByteType;
 import org.apache.spark.sql.types.DataType;
@@ -11,20 +13,26 @@ import org.apache.spark.sql.types.LongType;
 import org.apache.spark.sql.types.ShortType;
 import org.apache.spark.sql.types.StringType;
 import org.apache.spark.sql.types.StructField;
+import org.jspecify.annotations.Nullable;
 
-/** One column of a key: what Spark holds in it, and what the filter wants made of that. */
-record KeyColumn(String name, Type type, KeyType keyType) implements Serializable {
-  /** The types of column that can be keys. */
+/**
+ * One column of a key: what Spark holds in it, and what the filter wants made of that.
+ *
+ * @param encoder what makes the key, if the type is {@link Type#ENCODED}
+ */
+record KeyColumn(String name, Type type, KeyType keyType, @Nullable Encoder encoder)
+    implements Serializable {
+  /** How a column is read. The library's own key types take all but the last. */
   enum Type {
     TINYINT,
     SMALLINT,
     INT,
     BIGINT,
     STRING,
-    BINARY;
+    BINARY,
+    ENCODED;
 
-    static Type of(StructField column) {
-      DataType type = column.dataType();
+    static Type of(DataType type) {
       if (type instanceof ByteType) {
         return TINYINT;
       } else if (type instanceof ShortType) {
@@ -33,50 +41,53 @@ record KeyColumn(String name, Type type, KeyType keyType) implements Serializabl
         return INT;
       } else if (type instanceof LongType) {
         return BIGINT;
-      } else if (type instanceof StringType) {
-        refuseCollation(column);
+      } else if (type instanceof StringType && Collation.of(type).isEmpty()) {
         return STRING;
-      } else if (type instanceof BinaryType) {
-        return BINARY;
       }
-      throw new IllegalArgumentException(
-          "column `%s` is %s, and a key must be a string, binary or an integer; cast it to one"
-              .formatted(column.name(), type.sql()));
-    }
-
-    /** A filter compares bytes, so it would miss the strings that a collation calls equal. */
-    private static void refuseCollation(StructField column) {
-      // Spark 3.5 has no method to ask, and Spark 4 spells a collation out in the type's name.
-      String type = column.dataType().typeName();
-      if (type.contains(" collate ") && !type.endsWith(" UTF8_BINARY")) {
-        throw new IllegalArgumentException(
-            ("column `%s` is %s, and a filter compares bytes; use collate(%1$s, 'UTF8_BINARY'),"
-                    + " after lower() if case is not to count")
-                .formatted(column.name(), type));
-      }
+      return type instanceof BinaryType ? BINARY : ENCODED;
     }
 
     boolean isInteger() {
-      return this != STRING && this != BINARY;
+      return compareTo(BIGINT) <= 0;
+    }
+
+    long integerAt(InternalRow row, int column) {
+      return switch (this) {
+        case TINYINT -> row.getByte(column);
+        case SMALLINT -> row.getShort(column);
+        case INT -> row.getInt(column);
+        default -> row.getLong(column);
+      };
     }
   }
 
-  /** Returns the id of the keys that a column has unless others are asked for. */
-  static String naturalId(StructField column) {
-    return Type.of(column).isInteger() ? Keys.LONG.id() : Keys.BYTES.id();
-  }
-
-  /** Matches a column to a field of the keys with an id, or refuses one whose values would miss. */
+  /** Matches a column to the keys with an id, or refuses one whose values would miss. */
   static KeyColumn of(StructField column, KeyType keyType, String id) {
-    Type type = Type.of(column);
-    boolean encoded = keyType == KeyType.ENCODED;
-    if (type != Type.BINARY && (encoded || keyType.isInteger() != type.isInteger())) {
-      String wanted =
-          keyType.isInteger() ? "an integer" : encoded ? "their encoding, as binary" : "a string";
+    Type type = Type.of(column.dataType());
+    boolean parsed =
+        keyType.isInteger() ? type.isInteger() : type == Type.STRING && keyType != KeyType.ENCODED;
+    if (parsed || type == Type.BINARY) {
+      return new KeyColumn(column.name(), type, keyType, null);
+    }
+    String own = Encoders.naturalId(column.name(), column.dataType());
+    Encoder encoder = Encoders.find(column.dataType(), id);
+    if (encoder == null) {
       throw new IllegalArgumentException(
           "column `%s` is %s, and the filter's %s keys need %s"
-              .formatted(column.name(), type, id, wanted));
+              .formatted(column.name(), column.dataType().sql(), id, wanted(keyType, id, own)));
     }
-    return new KeyColumn(column.name(), type, keyType);
+    return new KeyColumn(column.name(), Type.ENCODED, keyType, encoder);
+  }
+
+  private static String wanted(KeyType keyType, String id, String own) {
+    if (keyType.isInteger()) {
+      return "an integer";
+    } else if (keyType != KeyType.ENCODED) {
+      return "a string with no collation but UTF8_BINARY";
+    } else if (List.of(id, own).containsAll(List.of(Encoders.INSTANT, Encoders.DATETIME))) {
+      return (id.equals(Encoders.INSTANT) ? "a TIMESTAMP" : "a DATE or a TIMESTAMP_NTZ")
+          + "; which of those are equal depends on the time zone, so convert it in the one you mean";
+    }
+    return "their encoding, as binary, or the type that it was built from; this one makes " + own;
   }
 }

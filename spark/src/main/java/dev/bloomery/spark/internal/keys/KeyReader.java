@@ -6,12 +6,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.bloomery.Keys;
 import dev.bloomery.screening.BlocklistRule;
 import dev.bloomery.screening.InvalidKeyException;
+import dev.bloomery.screening.ListExceptions;
 import dev.bloomery.screening.internal.KeyList;
 import dev.bloomery.screening.internal.KeySchema;
 import dev.bloomery.screening.internal.KeyType;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import org.apache.spark.unsafe.Platform;
@@ -37,6 +39,7 @@ public final class KeyReader {
   private final ByteBuffer number = ByteBuffer.allocate(Long.BYTES).order(LITTLE_ENDIAN);
   private final KeyList parts = new KeyList();
   private final KeyList joined = new KeyList();
+  private final KeyBuffer encoded = new KeyBuffer();
   private byte[] copied = new byte[0];
 
   private byte[] bytes = number.array();
@@ -77,6 +80,10 @@ public final class KeyReader {
       switch (fields[i].type()) {
         case STRING -> appendText(fields[i], row.getUTF8String(i));
         case BINARY -> appendBinary(fields[i], row.getBinary(i));
+        case ENCODED -> {
+          encode(fields[i], row, i);
+          parts.append(bytes, 0, length);
+        }
         default -> appendInteger(fields[i], integerAt(row, i));
       }
     }
@@ -89,7 +96,15 @@ public final class KeyReader {
     switch (fields[0].type()) {
       case STRING -> read(row.getUTF8String(column));
       case BINARY -> read(row.getBinary(column));
-      default -> read(integerAt(fields[0], row, column));
+      case ENCODED -> {
+        encode(fields[0], row, column);
+        if (schema.isComposite()) {
+          parts.clear();
+          parts.append(bytes, 0, length);
+          finish();
+        }
+      }
+      default -> read(fields[0].type().integerAt(row, column));
     }
   }
 
@@ -150,9 +165,10 @@ public final class KeyReader {
   }
 
   /** Returns whether any entry that would cover the current value passes a test. */
-  public boolean anyProbe(BlocklistRule rule, BlocklistRule.ProbeTest test) {
+  public boolean anyProbe(
+      BlocklistRule rule, ListExceptions exceptions, BlocklistRule.ProbeTest test) {
     try {
-      return rule.anyProbe(bytes, offset, length, test);
+      return exceptions.anyProbe(rule, bytes, offset, length, test);
     } catch (InvalidKeyException unlisted) {
       return false;
     }
@@ -160,16 +176,18 @@ public final class KeyReader {
 
   /** Returns the integer in a column of a row. */
   public long integerAt(InternalRow row, int column) {
-    return integerAt(fields[column], row, column);
+    return fields[column].type().integerAt(row, column);
   }
 
-  private static long integerAt(KeyColumn field, InternalRow row, int column) {
-    return switch (field.type()) {
-      case TINYINT -> row.getByte(column);
-      case SMALLINT -> row.getShort(column);
-      case INT -> row.getInt(column);
-      default -> row.getLong(column);
-    };
+  /** Points at the encoding of a value of one of Spark's own types. */
+  private void encode(KeyColumn field, InternalRow row, int column) {
+    try {
+      encoded.clear();
+      Objects.requireNonNull(field.encoder()).write(row, column, encoded);
+      point(encoded.array(), 0, encoded.size());
+    } catch (IllegalArgumentException refusal) {
+      throw new RefusedKeyException(field, refusal);
+    }
   }
 
   private void appendInteger(KeyColumn field, long value) {

@@ -25,7 +25,9 @@ public final class RowKeys implements Serializable {
   /** Returns the keys that columns of these types have unless others are asked for. */
   public static Keys<byte[]> naturalTo(StructType columns) {
     List<Keys<byte[]>> parts =
-        Stream.of(columns.fields()).map(KeyColumn::naturalId).map(Keys::encoded).toList();
+        Stream.of(columns.fields())
+            .map(column -> Keys.encoded(Encoders.naturalId(column.name(), column.dataType())))
+            .toList();
     return parts.size() == 1 ? parts.get(0) : Keys.composite(parts);
   }
 
@@ -39,11 +41,38 @@ public final class RowKeys implements Serializable {
           "the filter's %s keys take %d column%s, got %s"
               .formatted(id, width, width == 1 ? "" : "s", List.of(schema.fieldNames())));
     }
+    List<String> ids = fieldIds(id);
     List<KeyColumn> fields = new ArrayList<>();
     for (int i = 0; i < width; i++) {
-      fields.add(KeyColumn.of(columns[i], types.get(i), id));
+      fields.add(KeyColumn.of(columns[i], types.get(i), ids.get(i)));
     }
     return new RowKeys(Keys.encoded(id).withSeed(seed), List.copyOf(fields));
+  }
+
+  /** Returns keys for an input that has no rows. */
+  public static RowKeys withoutColumns(String id, long seed) {
+    return new RowKeys(Keys.encoded(id).withSeed(seed), List.of());
+  }
+
+  /** Returns whether the keys with an id take a column for each of their fields. */
+  public static boolean isComposite(String id) {
+    return KeySchema.ofId(id).isComposite();
+  }
+
+  private static List<String> fieldIds(String id) {
+    return isComposite(id)
+        ? Encoders.idsWithin(id).stream().flatMap(inner -> fieldIds(inner).stream()).toList()
+        : List.of(id);
+  }
+
+  /** Returns the same columns, hashed under another seed. */
+  public RowKeys withSeed(long seed) {
+    return new RowKeys(keys.withSeed(seed), fields);
+  }
+
+  /** Returns whether a {@link KeyReader} can read the key only from a row, and not as a value. */
+  public boolean needsRow() {
+    return fields.size() > 1 || fields.get(0).type() == KeyColumn.Type.ENCODED;
   }
 
   /** Returns the keys that take what a {@link KeyReader} makes. */

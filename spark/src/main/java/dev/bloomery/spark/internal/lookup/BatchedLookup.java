@@ -1,6 +1,5 @@
 package dev.bloomery.spark.internal.lookup;
 
-import dev.bloomery.HashedFilter;
 import java.util.Arrays;
 import java.util.Iterator;
 import java.util.NoSuchElementException;
@@ -77,7 +76,7 @@ final class BatchedLookup implements Iterator<InternalRow> {
   private void askNextBatch() {
     at = 0;
     count = 0;
-    HashedFilter<?> filter = lookup.hashed();
+    AnyFilter filter = lookup.hashed();
     int hashed = 0;
     while (hashed == count && count < MOST_ROWS && starts[count] < ENOUGH_BYTES && rows.hasNext()) {
       InternalRow next = rows.next();
@@ -93,7 +92,7 @@ final class BatchedLookup implements Iterator<InternalRow> {
       copy(row);
     }
     if (filter != null) {
-      filter.mightContainEachHash(hashes, 0, hashed, answers);
+      filter.testEach(hashes, hashed, answers);
     }
   }
 

@@ -59,7 +59,7 @@ final class BatchingRule extends Rule<SparkPlan> {
     return (condition instanceof Not not ? not.child() : condition) instanceof LookupExpression call
         && call.question == LookupFunction.CONTAINS
         && call.key instanceof Attribute
-        && call.file.bytes() > CACHED_BYTES;
+        && call.source.planned.bytes() > CACHED_BYTES;
   }
 
   /** Such a function tells of the row that was read last, which in a batch is a later one. */

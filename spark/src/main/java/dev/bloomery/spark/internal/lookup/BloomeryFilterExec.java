@@ -1,7 +1,6 @@
 package dev.bloomery.spark.internal.lookup;
 
 import dev.bloomery.spark.internal.keys.RowKeys;
-import dev.bloomery.spark.internal.store.FilterFile;
 import java.util.List;
 import java.util.Objects;
 import org.apache.spark.rdd.RDD;
@@ -39,7 +38,7 @@ public final class BloomeryFilterExec extends SparkPlan {
     LookupExpression call =
         (LookupExpression) (condition instanceof Not not ? not.child() : condition);
     boolean wanted = !(condition instanceof Not);
-    FilterFile file = call.file;
+    FilterSource source = call.source;
     RowKeys keys = call.rowKeys();
     StructType schema = child.schema();
     int column = output().indexWhere(call.key::semanticEquals);
@@ -47,7 +46,7 @@ public final class BloomeryFilterExec extends SparkPlan {
         .execute()
         .toJavaRDD()
         .<InternalRow>mapPartitions(
-            rows -> new BatchedLookup(rows, schema, column, new TaskLookup(file, keys), wanted),
+            rows -> new BatchedLookup(rows, schema, column, new TaskLookup(source, keys), wanted),
             true)
         .rdd();
   }

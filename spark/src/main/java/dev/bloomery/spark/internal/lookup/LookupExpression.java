@@ -28,20 +28,20 @@ import scala.collection.immutable.Seq;
 /**
  * A {@link LookupFunction} as an expression in a query plan.
  *
- * <p>Its one child is the key: a struct, if that has several columns. The methods that name a
- * {@code Seq} exist for both versions of Spark: see {@link ScalaSeqs}.
+ * <p>Its one child is the key: a struct of its columns, unless it is one plain value. The methods
+ * that name a {@code Seq} exist for both versions of Spark: see {@link ScalaSeqs}.
  */
 @SuppressWarnings("unchecked") // Scala's erased methods.
 public final class LookupExpression extends Expression implements Serializable {
   final LookupFunction question;
-  final FilterFile file;
+  final FilterSource source;
   final Expression key;
   private transient @Nullable TaskLookup interpreter;
 
   /** Spark copies an expression by passing its {@link #productElement}s to this. */
-  public LookupExpression(LookupFunction question, FilterFile file, Expression key) {
+  public LookupExpression(LookupFunction question, FilterSource source, Expression key) {
     this.question = question;
-    this.file = file;
+    this.source = source;
     this.key = key;
   }
 
@@ -52,6 +52,7 @@ public final class LookupExpression extends Expression implements Serializable {
         key.dataType() instanceof StructType struct
             ? struct
             : new StructType().add(name, key.dataType());
+    FilterFile file = source.planned.first();
     return RowKeys.of(columns, file.keysId(), file.seed());
   }
 
@@ -62,7 +63,7 @@ public final class LookupExpression extends Expression implements Serializable {
         "new %s(%s, %s)"
             .formatted(
                 type,
-                context.addReferenceObj("file", file, FilterFile.class.getName()),
+                context.addReferenceObj("source", source, FilterSource.class.getName()),
                 context.addReferenceObj("keys", rowKeys(), RowKeys.class.getName()));
     String lookup =
         context.addMutableState(type, "lookup", name -> name + " = " + made + ";", false, true);
@@ -86,7 +87,8 @@ public final class LookupExpression extends Expression implements Serializable {
 
   private String answer(String lookup, String value, ExprCode result) {
     boolean oneLong =
-        file.keysId().equals(Keys.LONG.id()) && !(key.dataType() instanceof StructType);
+        source.planned.first().keysId().equals(Keys.LONG.id())
+            && !(key.dataType() instanceof StructType);
     String template =
         question == LookupFunction.CONTAINS && oneLong
             ? "%3$s = %1$s.containsLong(%2$s);"
@@ -100,7 +102,7 @@ public final class LookupExpression extends Expression implements Serializable {
   public @Nullable Object eval(InternalRow row) {
     Object value = key.eval(row);
     if (interpreter == null) {
-      interpreter = new TaskLookup(file, rowKeys());
+      interpreter = new TaskLookup(source, rowKeys());
     }
     return value == null || !take(interpreter, value)
         ? null
@@ -155,7 +157,7 @@ public final class LookupExpression extends Expression implements Serializable {
 
   @Override
   public Expression withNewChildrenInternal(IndexedSeq<Expression> children) {
-    return new LookupExpression(question, file, children.apply(0));
+    return new LookupExpression(question, source, children.apply(0));
   }
 
   /** Spark 4 calls this one. */
@@ -173,7 +175,7 @@ public final class LookupExpression extends Expression implements Serializable {
   public String sql() {
     return prettyName()
         + "("
-        + Literal$.MODULE$.apply(file.toString()).sql()
+        + Literal$.MODULE$.apply(source.planned.toString()).sql()
         + ", "
         + key.sql()
         + ")";
@@ -181,7 +183,7 @@ public final class LookupExpression extends Expression implements Serializable {
 
   @Override
   public String toString() {
-    return prettyName() + "(" + file + ", " + key + ")";
+    return prettyName() + "(" + source + ", " + key + ")";
   }
 
   @Override
@@ -191,7 +193,7 @@ public final class LookupExpression extends Expression implements Serializable {
 
   @Override
   public Object productElement(int index) {
-    return List.of(question, file, key).get(index);
+    return List.of(question, source, key).get(index);
   }
 
   @Override
@@ -203,12 +205,12 @@ public final class LookupExpression extends Expression implements Serializable {
   public boolean equals(@Nullable Object other) {
     return other instanceof LookupExpression call
         && question == call.question
-        && file.equals(call.file)
+        && source.equals(call.source)
         && key.equals(call.key);
   }
 
   @Override
   public int hashCode() {
-    return Objects.hash(question.function, file, key);
+    return Objects.hash(question.function, source, key);
   }
 }

@@ -3,17 +3,18 @@ package dev.bloomery.spark.internal.lookup;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 
-/** What a SQL function asks about a filter and a key. Only the first is for users to call. */
-public enum LookupFunction {
-  /** Whether the filter may hold the key. */
+/** What an expression asks about some filters and a key. Only the first is a function in SQL. */
+enum LookupFunction {
+  /** Whether any filter may hold the key. */
   CONTAINS("bloomery_contains", "contains"),
   /** The same, for rows that come in the order of their segments. */
-  SEGMENT_CONTAINS("bloomery_internal_segment_contains", "segmentContains"),
+  SEGMENT_CONTAINS("segment_contains", "segmentContains"),
   /** Which segment has the key's bits. */
-  SEGMENT("bloomery_internal_segment", "segment"),
+  SEGMENT("segment_of", "segment"),
   /** The key's bytes, which are equal for all its spellings. */
-  KEY("bloomery_internal_key", "key");
+  KEY("key_of", "key");
 
+  /** What a query plan calls it. */
   final String function;
 
   /** The method of {@link TaskLookup} that answers it. */

@@ -6,10 +6,11 @@ import dev.bloomery.internal.bloom.Geometry;
 import dev.bloomery.internal.bloom.Segments;
 import dev.bloomery.internal.bloom.Shape;
 import dev.bloomery.spark.internal.store.FilterFile;
+import dev.bloomery.spark.internal.store.FilterReader;
+import java.io.DataInputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
-import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.hadoop.io.IOUtils;
 import org.apache.spark.TaskContext;
 import org.apache.spark.util.TaskCompletionListener;
@@ -20,7 +21,7 @@ final class SegmentReader {
   private final FilterFile file;
   private final Shape shape;
   private final Geometry geometry;
-  private @Nullable FSDataInputStream in;
+  private @Nullable FilterReader reader;
   private @Nullable Segments held;
   private int heldIndex;
 
@@ -48,15 +49,16 @@ final class SegmentReader {
   }
 
   private Segments read(int index) throws IOException {
-    if (in == null) {
-      FSDataInputStream opened = file.open();
+    if (reader == null) {
+      FilterReader opened = file.open();
       TaskCompletionListener closer = task -> IOUtils.closeStream(opened);
       TaskContext.get().addTaskCompletionListener(closer);
-      in = opened;
+      reader = opened;
     }
     Segments segment = new Segments(shape, index, index + 1);
     byte[] bytes = new byte[Math.multiplyExact(segment.words().limit(), Long.BYTES)];
-    in.readFully(file.payloadAt() + Segments.firstWord(shape, index) * Long.BYTES, bytes);
+    long start = file.payloadAt() + Segments.firstWord(shape, index) * Long.BYTES;
+    new DataInputStream(reader.from(start)).readFully(bytes);
     segment.words().put(ByteBuffer.wrap(bytes).order(LITTLE_ENDIAN).asLongBuffer());
     return segment;
   }

@@ -1,34 +1,49 @@
 package dev.bloomery.spark.internal.lookup;
 
 import static org.apache.spark.sql.functions.call_function;
-import static org.apache.spark.sql.functions.lit;
 
 import dev.bloomery.FilterKind;
 import dev.bloomery.spark.internal.keys.RowKeys;
-import dev.bloomery.spark.internal.store.FilterFile;
+import dev.bloomery.spark.internal.store.FilterSet;
+import dev.bloomery.spark.internal.store.Storage;
+import java.util.List;
+import java.util.UUID;
 import java.util.stream.Stream;
 import org.apache.spark.sql.Column;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.SparkSessionExtensions;
 import org.apache.spark.sql.catalyst.FunctionIdentifier;
+import org.apache.spark.sql.catalyst.analysis.FunctionRegistry;
 import org.apache.spark.sql.catalyst.analysis.FunctionRegistry$;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.ExpressionInfo;
 import org.apache.spark.sql.catalyst.expressions.Literal;
+import org.apache.spark.sql.catalyst.util.ArrayData;
+import org.apache.spark.sql.functions;
+import org.apache.spark.sql.types.ArrayType;
 import org.apache.spark.sql.types.NullType;
+import org.apache.spark.sql.types.StructType;
 import org.apache.spark.unsafe.types.UTF8String;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import scala.Function1;
 import scala.Tuple3;
 import scala.collection.Seq;
 
 /**
- * Makes each {@link LookupFunction} a function of a path and a key's columns. A {@link Column}
- * calls it by name, which is the one way from an expression to a column that Spark 3.5 and 4 share.
+ * Puts lookups into queries. A {@link Column} calls a function by name, which is the one way from
+ * an expression to a column that Spark 3.5 and 4 share.
  */
 public final class SqlFunctions {
+  private static final Logger LOG = LoggerFactory.getLogger(SqlFunctions.class);
   private static final String USAGE =
-      "_FUNC_(path, key[, key...]) - Returns false if the filter in the file certainly lacks the"
-          + " key, true if it probably holds it, and null for a null key.";
+      "_FUNC_(path, key[, key...]) - Returns false if the filter certainly lacks the key, true if"
+          + " it probably holds it, and null for a null key. The path can be a file, a folder, a"
+          + " glob or an array of those.";
+
+  private static final Function1<Seq<Expression>, Expression> CONTAINS = SqlFunctions::contains;
 
   private SqlFunctions() {}
 
@@ -48,66 +63,107 @@ public final class SqlFunctions {
             "",
             "",
             "java_udf");
-    extensions.injectFunction(
-        new Tuple3<>(new FunctionIdentifier(name), info, builder(LookupFunction.CONTAINS)));
+    extensions.injectFunction(new Tuple3<>(new FunctionIdentifier(name), info, CONTAINS));
     extensions.injectColumnar(session -> BatchingRule.asExtension());
   }
 
-  /** Returns a call, and gives the session the function if it lacks it. */
-  public static Column call(
-      SparkSession session, LookupFunction question, String path, Column... key) {
-    FilterFile.checkName(path);
-    if (!session.catalog().functionExists(question.function)) {
-      session
-          .sessionState()
-          .functionRegistry()
-          .createOrReplaceTempFunction(question.function, builder(question), "java_udf");
+  /** Returns a call of {@code bloomery_contains}, and gives the session that if it lacks it. */
+  public static Column contains(SparkSession session, List<String> paths, Column... key) {
+    paths.forEach(Storage::checkName);
+    String name = LookupFunction.CONTAINS.function;
+    if (!session.catalog().functionExists(name)) {
+      registry(session).createOrReplaceTempFunction(name, CONTAINS, "java_udf");
     }
-    Column[] arguments = Stream.concat(Stream.of(lit(path)), Stream.of(key)).toArray(Column[]::new);
-    return call_function(question.function, arguments);
+    Column[] names = paths.stream().map(functions::lit).toArray(Column[]::new);
+    Column first = names.length == 1 ? names[0] : functions.array(names);
+    return call_function(
+        name, Stream.concat(Stream.of(first), Stream.of(key)).toArray(Column[]::new));
   }
 
-  private static Function1<Seq<Expression>, Expression> builder(LookupFunction question) {
-    return arguments -> resolve(question, arguments);
+  /** Adds a column of answers, through a function that exists only until Spark has resolved it. */
+  static Dataset<Row> withAnswer(
+      Dataset<?> frame, String answer, LookupFunction question, FilterSet filters, Column... key) {
+    String name = "bloomery_" + UUID.randomUUID().toString().replace("-", "");
+    SparkSession session = frame.sparkSession();
+    Function1<Seq<Expression>, Expression> builder =
+        columns -> resolve(question, FilterSource.fixed(filters), columns);
+    registry(session).createOrReplaceTempFunction(name, builder, "java_udf");
+    try {
+      return frame.withColumn(answer, call_function(name, key));
+    } finally {
+      session.sessionState().catalog().dropTempFunction(name, false);
+    }
   }
 
-  private static Expression resolve(LookupFunction question, Seq<Expression> arguments) {
-    if (arguments.length() < 2
-        || !arguments.apply(0).foldable()
-        || !(arguments.apply(0).eval(null) instanceof UTF8String path)) {
-      throw new IllegalArgumentException(
-          question.function + " takes a filter's path, as a constant string, and then the key");
-    }
-    FilterFile file = FilterFile.inspect(path.toString(), SparkSession.active());
-    for (int i = 1; i < arguments.length(); i++) {
-      if (arguments.apply(i).dataType() instanceof NullType) {
-        return Literal.create(null, question.type());
-      }
-    }
-    LookupExpression call = new LookupExpression(question, file, keyOf(arguments));
-    check(question, file, call.rowKeys());
-    return call;
+  private static FunctionRegistry registry(SparkSession session) {
+    return session.sessionState().functionRegistry();
   }
 
   @SuppressWarnings("unchecked") // Scala's erased methods.
-  private static Expression keyOf(Seq<Expression> arguments) {
-    return arguments.length() == 2
-        ? arguments.apply(1)
-        : FunctionRegistry$.MODULE$
-            .expressions()
-            .apply("struct")
-            ._2()
-            .apply((Seq<Expression>) arguments.tail());
+  private static Expression contains(Seq<Expression> arguments) {
+    if (arguments.length() < 2 || !arguments.apply(0).foldable()) {
+      throw misused();
+    }
+    SparkSession session = SparkSession.active();
+    FilterSet filters = FilterSet.find(pathsIn(arguments.apply(0)), session);
+    if (filters.files().size() > 1) {
+      LOG.info("looking keys up in {}", filters.describe());
+    }
+    return resolve(
+        LookupFunction.CONTAINS,
+        FilterSource.following(filters, session),
+        (Seq<Expression>) arguments.tail());
   }
 
-  private static void check(LookupFunction question, FilterFile file, RowKeys keys) {
+  private static List<String> pathsIn(Expression constant) {
+    Object value = constant.eval(null);
+    Object[] paths =
+        value instanceof ArrayData array && constant.dataType() instanceof ArrayType type
+            ? array.toObjectArray(type.elementType())
+            : new Object[] {value};
+    if (!Stream.of(paths).allMatch(UTF8String.class::isInstance)) {
+      throw misused();
+    }
+    return Stream.of(paths).map(Object::toString).toList();
+  }
+
+  private static IllegalArgumentException misused() {
+    return new IllegalArgumentException(
+        "bloomery_contains takes a filter's path, as a constant string or an array of those, and"
+            + " then the key");
+  }
+
+  private static Expression resolve(
+      LookupFunction question, FilterSource source, Seq<Expression> columns) {
+    for (int i = 0; i < columns.length(); i++) {
+      if (columns.apply(i).dataType() instanceof NullType) {
+        return Literal.create(null, question.type());
+      }
+    }
+    Expression struct = FunctionRegistry$.MODULE$.expressions().apply("struct")._2().apply(columns);
+    LookupExpression call = new LookupExpression(question, source, struct);
+    if (columns.length() == 1) {
+      LookupExpression bare = new LookupExpression(question, source, columns.apply(0));
+      // A struct's fields can stand for the columns of a composite key.
+      boolean readable =
+          bare.key.dataType() instanceof StructType
+              ? RowKeys.isComposite(source.planned.first().keysId())
+              : !bare.rowKeys().needsRow();
+      call = readable ? bare : call;
+    }
+    check(question, source.planned, call.rowKeys());
+    return call;
+  }
+
+  private static void check(LookupFunction question, FilterSet filters, RowKeys keys) {
+    FilterKind kind = filters.first().header().kind();
     if (question != LookupFunction.CONTAINS && keys.blocklist().isPresent()) {
       throw new IllegalArgumentException(
-          file + " is a blocklist, in which a value has many keys; use SparkFilters.contains");
-    } else if (question == LookupFunction.SEGMENT && file.kind() != FilterKind.BLOOM) {
+          filters + " is a blocklist, in which a value has many keys; use SparkFilters.contains");
+    } else if (question == LookupFunction.SEGMENT && kind != FilterKind.BLOOM) {
       throw new IllegalArgumentException(
           "%s is a %s filter, which has no segments; use SparkFilters.contains"
-              .formatted(file, file.kind()));
+              .formatted(filters, kind));
     }
   }
 }

@@ -1,17 +1,19 @@
 package dev.bloomery.spark.internal.lookup;
 
-import dev.bloomery.HashedFilter;
 import dev.bloomery.NativeFilter;
 import dev.bloomery.bloom.LongBloomFilter;
 import dev.bloomery.screening.BlocklistRule;
+import dev.bloomery.screening.ListExceptions;
 import dev.bloomery.spark.internal.keys.KeyReader;
 import dev.bloomery.spark.internal.keys.RefusedKeyException;
 import dev.bloomery.spark.internal.keys.RowKeys;
-import dev.bloomery.spark.internal.store.FilterFile;
+import dev.bloomery.spark.internal.store.FilterSet;
 import dev.bloomery.spark.internal.store.OpenFilters;
+import dev.bloomery.spark.internal.store.OpenFilters.OpenFilter;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.unsafe.types.UTF8String;
 import org.jspecify.annotations.Nullable;
@@ -22,21 +24,34 @@ import org.jspecify.annotations.Nullable;
  * that is no key is in no filter.
  */
 public final class TaskLookup {
-  private final FilterFile file;
+  /** A filter as a blocklist. Its exceptions lift no other list's rules. */
+  private record Listed(AnyFilter entries, ListExceptions exceptions) {}
+
+  private final FilterSet planned;
   private final KeyReader reader;
   private final @Nullable BlocklistRule blocklist;
 
-  private BlocklistRule.@Nullable ProbeTest filter;
-  private @Nullable HashedFilter<?> hashed;
+  private @Nullable AnyFilter filter;
   private @Nullable LongBloomFilter longs;
   private @Nullable SegmentReader segments;
+  private Listed[] lists = {};
   private boolean valid;
 
-  /** Opens nothing yet. */
-  public TaskLookup(FilterFile file, RowKeys rowKeys) {
-    this.file = file;
-    this.reader = new KeyReader(rowKeys);
+  /** Opens nothing yet, except in a stream, whose filters may have another seed by now. */
+  public TaskLookup(FilterSource source, RowKeys rowKeys) {
+    this.planned = source.planned;
     this.blocklist = rowKeys.blocklist().orElse(null);
+    try {
+      Optional<List<OpenFilter>> latest = source.openLatest();
+      reader =
+          new KeyReader(
+              latest
+                  .map(all -> rowKeys.withSeed(all.get(0).filter().keys().seed()))
+                  .orElse(rowKeys));
+      latest.ifPresent(this::use);
+    } catch (IOException failure) {
+      throw new UncheckedIOException(failure.getMessage(), failure);
+    }
   }
 
   /** Takes an integer of any width. */
@@ -90,8 +105,17 @@ public final class TaskLookup {
 
   /** Answers {@link LookupFunction#CONTAINS}. */
   public boolean contains() {
-    BlocklistRule.ProbeTest test = filter == null ? open() : filter;
-    return valid && (blocklist == null ? reader.passes(test) : reader.anyProbe(blocklist, test));
+    AnyFilter test = filter == null ? open() : filter;
+    return valid && (blocklist == null ? reader.passes(test) : isListed(blocklist));
+  }
+
+  private boolean isListed(BlocklistRule rule) {
+    for (Listed list : lists) {
+      if (reader.anyProbe(rule, list.exceptions(), list.entries())) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /** Answers {@link LookupFunction#SEGMENT_CONTAINS}. */
@@ -124,35 +148,36 @@ public final class TaskLookup {
     return reader.hash();
   }
 
-  /** Returns the filter, if it can be asked by {@link #hash} alone. */
-  @Nullable HashedFilter<?> hashed() {
-    if (filter == null) {
-      open();
-    }
-    return blocklist == null ? hashed : null;
+  /** Returns the filters, if they can be asked by {@link #hash} alone. */
+  @Nullable AnyFilter hashed() {
+    AnyFilter opened = filter == null ? open() : filter;
+    return blocklist == null && opened.isHashed() ? opened : null;
   }
 
   private SegmentReader segments() {
     if (segments == null) {
-      segments = new SegmentReader(file);
+      segments = new SegmentReader(planned.first());
     }
     return segments;
   }
 
   /** Waits for the first key, so that a task with no rows opens nothing. */
-  private BlocklistRule.ProbeTest open() {
+  private AnyFilter open() {
     try {
-      NativeFilter<byte[]> opened = OpenFilters.get(file);
-      if (opened instanceof HashedFilter<?> byHash) {
-        hashed = byHash;
-        longs = byHash instanceof LongBloomFilter direct ? direct : null;
-        filter = byHash::mightContain;
-      } else {
-        filter = (bytes, at, size) -> opened.mightContain(Arrays.copyOfRange(bytes, at, at + size));
-      }
-      return filter;
+      return use(OpenFilters.get(planned));
     } catch (IOException failure) {
       throw new UncheckedIOException(failure.getMessage(), failure);
     }
+  }
+
+  private AnyFilter use(List<OpenFilter> opened) {
+    List<NativeFilter<byte[]>> all = opened.stream().map(OpenFilter::filter).toList();
+    lists =
+        opened.stream()
+            .map(one -> new Listed(new AnyFilter(List.of(one.filter())), one.exceptions()))
+            .toArray(Listed[]::new);
+    longs = all.size() == 1 && (Object) all.get(0) instanceof LongBloomFilter only ? only : null;
+    filter = new AnyFilter(all);
+    return filter;
   }
 }

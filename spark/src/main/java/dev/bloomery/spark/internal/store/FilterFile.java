@@ -4,19 +4,11 @@ import dev.bloomery.FilterFormatException;
 import dev.bloomery.FilterHeader;
 import dev.bloomery.FilterKind;
 import dev.bloomery.internal.format.Header;
-import dev.bloomery.redis.internal.RedisAddress;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.Serializable;
-import java.io.UncheckedIOException;
-import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.fs.FSDataInputStream;
+import java.util.Objects;
 import org.apache.hadoop.fs.FileStatus;
-import org.apache.spark.api.java.JavaSparkContext;
-import org.apache.spark.broadcast.Broadcast;
-import org.apache.spark.network.util.JavaUtils;
-import org.apache.spark.sql.SparkSession;
-import org.apache.spark.util.SerializableConfiguration;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,88 +16,62 @@ import org.jspecify.annotations.Nullable;
  * query never has the answers of two.
  */
 public final class FilterFile implements Serializable {
-  /** The setting for the largest filter that an executor loads. It maps any larger one. */
-  private static final String MAX_HEAP_BYTES = "spark.bloomery.maxHeapBytes";
-
-  /** Unless that is set, it is the heap divided by this. */
-  private static final int HEAP_SHARE = 8;
-
   /** What tells one filter at a path from the next. Checksums stand still under a mapped writer. */
   record Version(String path, long checksums, long modified) implements Serializable {}
 
   final Version version;
   final boolean checksumStale;
-  private final FilterKind kind;
+  private final Storage storage;
   private final String keysId;
   private final long seed;
   private final long[] shape;
   private final int payloadAt;
   private final long bytes;
-  private final long maxHeapBytes;
-  private final Broadcast<SerializableConfiguration> hadoop;
 
-  private FilterFile(Version version, Header header, SparkSession session, Configuration hadoop) {
+  /** Its notes can take megabytes, so tasks do without. */
+  private final transient @Nullable FilterHeader header;
+
+  private FilterFile(Version version, Header header, Storage storage) {
     FilterHeader summary = header.summary();
     this.version = version;
+    this.storage = storage;
+    this.header = summary;
     this.checksumStale = summary.checksumStale();
-    this.kind = summary.kind();
     this.keysId = summary.keysId();
     this.seed = summary.seed();
     this.shape = header.shape();
     this.payloadAt = header.length();
     this.bytes = header.fileBytes();
-    String limit = session.conf().get(MAX_HEAP_BYTES, null);
-    this.maxHeapBytes = limit == null ? -1 : JavaUtils.byteStringAsBytes(limit);
-    this.hadoop =
-        JavaSparkContext.fromSparkContext(session.sparkContext())
-            .broadcast(new SerializableConfiguration(hadoop));
   }
 
-  /** Refuses a name that can be no file, before a query plan shows it. */
-  public static void checkName(String name) {
-    if (RedisAddress.isUrl(name)) {
-      throw new IllegalArgumentException(
-          "Spark looks keys up in a file, not in Redis; make one with 'bloomery copy'");
-    }
-    HadoopPath.refuseLogin(name);
+  /** Reads the two ends of a file. */
+  public static FilterFile inspect(String name, Storage storage) throws IOException {
+    return inspect(storage.find(name), storage);
   }
 
-  /** Reads the two ends of a file, on the driver. */
-  public static FilterFile inspect(String name, SparkSession session) {
-    checkName(name);
-    try {
-      return read(name, session);
-    } catch (IOException failure) {
-      throw new UncheckedIOException(failure.getMessage(), failure);
-    }
-  }
-
-  private static FilterFile read(String name, SparkSession session) throws IOException {
-    Configuration hadoop = session.sessionState().newHadoopConf();
-    HadoopPath place = HadoopPath.of(name, hadoop);
-    FileStatus status = place.files().getFileStatus(place.path());
+  static FilterFile inspect(HadoopPath place, Storage storage) throws IOException {
+    FileStatus status = place.status();
     if (status.isDirectory()) {
       throw new IOException(place + " is a folder, not a filter");
     }
-    try (FSDataInputStream in = place.files().open(place.path())) {
-      Header header = Header.read(in);
-      header.checkSize(status.getLen());
-      if (header.summary().kind() == FilterKind.PACKED) {
+    try (FilterReader reader = FilterReader.open(place)) {
+      if (reader.index == null) {
+        reader.header.checkSize(status.getLen());
+      }
+      if (reader.header.summary().kind() == FilterKind.PACKED) {
         throw new FilterFormatException("it is packed; unpack it first");
       }
-      return new FilterFile(
-          new Version(place.toString(), checksums(header, in), status.getModificationTime()),
-          header,
-          session,
-          hadoop);
+      Version version =
+          new Version(place.toString(), reader.checksums(), status.getModificationTime());
+      return new FilterFile(version, reader.header, storage);
     } catch (FilterFormatException fault) {
       throw new FilterFormatException(place + ": " + fault.getMessage());
     }
   }
 
-  /** Returns the kind of the filter. */
-  public FilterKind kind() {
-    return kind;
+  /** Returns its header, in the process that inspected it. */
+  public FilterHeader header() {
+    return Objects.requireNonNull(header);
   }
 
   /** Returns the id of its keys. */
@@ -128,48 +94,40 @@ public final class FilterFile implements Serializable {
     return payloadAt;
   }
 
-  /** Returns the size of the file. */
+  /** Returns the size of the file, with its parts. */
   public long bytes() {
     return bytes;
   }
 
   /** Opens the file, unless it has become another filter. */
-  public FSDataInputStream open() throws IOException {
-    HadoopPath place = place();
-    FSDataInputStream in;
+  public FilterReader open() throws IOException {
+    FilterReader reader;
     try {
-      in = place.files().open(place.path());
+      reader = FilterReader.open(place());
     } catch (FileNotFoundException missing) {
       throw new IOException(
           this + " is gone, or is not on a file system that the executors share", missing);
     }
     try {
-      if (checksums(Header.read(in), in) != version.checksums()) {
+      if (reader.checksums() != version.checksums()) {
         throw new IOException(this + " was replaced after the query was planned; plan it again");
       }
-      return in;
+      return reader;
     } catch (IOException | RuntimeException failure) {
-      in.close();
+      reader.close();
       throw failure;
     }
   }
 
-  /** Returns the checksum that the file ends with. */
-  int payloadChecksum() {
-    return Integer.reverseBytes((int) version.checksums());
-  }
-
-  long maxHeapBytes() {
-    return maxHeapBytes < 0 ? Runtime.getRuntime().maxMemory() / HEAP_SHARE : maxHeapBytes;
+  /** Deletes the file, and then its parts. */
+  public void delete() throws IOException {
+    HadoopPath place = place();
+    place.files().delete(place.path(), false);
+    place.files().delete(place.parts(), true);
   }
 
   HadoopPath place() throws IOException {
-    return HadoopPath.of(version.path(), hadoop.value().value());
-  }
-
-  static long checksums(Header header, FSDataInputStream in) throws IOException {
-    in.seek(header.fileBytes() - Integer.BYTES);
-    return (long) header.checksumIf(false) << Integer.SIZE | Integer.toUnsignedLong(in.readInt());
+    return storage.find(version.path());
   }
 
   @Override

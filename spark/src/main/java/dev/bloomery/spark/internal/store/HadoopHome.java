@@ -26,16 +26,12 @@ import java.util.Set;
 import java.util.UUID;
 import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.function.IOFunction;
-import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.hadoop.fs.FSDataOutputStream;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.FileUtil;
 import org.apache.hadoop.fs.Options;
 import org.apache.hadoop.fs.Path;
-import org.apache.hadoop.fs.permission.FsAction;
-import org.apache.hadoop.fs.permission.FsPermission;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -43,25 +39,27 @@ import org.jspecify.annotations.Nullable;
  * through a local copy, and an update is committed only if the file is still the one that it read.
  */
 public final class HadoopHome implements FilterHome {
-  private static final Duration PATIENCE = Duration.ofSeconds(2);
+  private static final Duration PATIENCE = Duration.ofSeconds(30);
 
   /** The file systems that rename over a file in one step. Others delete it first. */
   private static final Set<String> ATOMIC_RENAME = Set.of("hdfs", "webhdfs", "swebhdfs");
 
-  private static final int BUFFER_BYTES = 64 << 10;
-
+  private final HadoopPath place;
   private final FileSystem files;
   private final Path path;
   private final java.nio.file.Path scratch;
   private final long mapAbove;
   private final boolean ownerOnly;
-  private final List<Closeable> copies = new ArrayList<>();
+  private final List<Closeable> held = new ArrayList<>();
+
+  private @Nullable HadoopLock lock;
 
   /** What tells one file at the path from the next, when this home last read or wrote it. */
   private List<Long> knownVersion = List.of();
 
   private HadoopHome(
       HadoopPath place, java.nio.file.Path scratch, long mapAbove, boolean ownerOnly) {
+    this.place = place;
     this.files = place.files();
     this.path = place.path();
     this.scratch = scratch;
@@ -81,13 +79,11 @@ public final class HadoopHome implements FilterHome {
    *
    * @param seeded whether the filters have a seed, which others are not to read
    */
-  public static FilterHome forWriting(String name, Configuration hadoop, boolean seeded)
-      throws IOException {
-    HadoopPath place = HadoopPath.of(name, hadoop);
+  static FilterHome forWriting(HadoopPath place, boolean seeded) throws IOException {
     java.nio.file.Path scratch = java.nio.file.Path.of(System.getProperty("java.io.tmpdir"));
     HadoopHome home = new HadoopHome(place, scratch, Runtime.getRuntime().maxMemory() / 2, seeded);
     if (home.exists()) {
-      home.checkReplaceable(home.files.getFileStatus(home.path));
+      home.checkReplaceable(place.status());
     } else if (place.local().isPresent()) {
       Files.createDirectories(place.local().get().getParent());
     } else if (!home.files.mkdirs(home.path.getParent())) {
@@ -98,13 +94,22 @@ public final class HadoopHome implements FilterHome {
 
   @Override
   public boolean exists() throws IOException {
-    return files.exists(path);
+    return place.exists();
+  }
+
+  @Override
+  public boolean claim() throws IOException {
+    if (lock == null) {
+      lock = HadoopLock.acquire(place);
+      held.add(lock);
+    }
+    return exists();
   }
 
   @Override
   public Keys<byte[]> storedKeys() throws IOException {
-    try (InputStream in = files.open(path)) {
-      return Keys.encoded(Header.read(in).summary().keysId());
+    try (FilterReader reader = FilterReader.open(place)) {
+      return Keys.encoded(reader.header.summary().keysId());
     }
   }
 
@@ -122,19 +127,15 @@ public final class HadoopHome implements FilterHome {
             : openCopy(
                 copy -> {
                   FileHome local = new FileHome(copy, PATIENCE, mapAbove);
-                  copies.add(local);
+                  held.add(local);
                   return local.update(keys, null).filter();
                 });
     return new Update<>(filter, false, () -> commit(filter));
   }
 
-  /** Compares and swaps under a lock file, which only one writer can create. */
+  /** Compares and swaps, under the lock. */
   private void commit(NativeFilter<?> filter) throws IOException {
-    Path lock = new Path(path.getParent(), "." + path.getName() + ".lock");
-    if (!files.createNewFile(lock)) {
-      throw new IOException(path + " is in use by another writer; if none runs, delete " + lock);
-    }
-    try (Closeable unlock = () -> files.delete(lock, false)) {
+    try (Closeable unlock = lock == null ? HadoopLock.acquire(place) : null) {
       if (!knownVersion.equals(version())) {
         throw new IOException(path + " was changed by another writer, so nothing was saved");
       }
@@ -147,15 +148,14 @@ public final class HadoopHome implements FilterHome {
     if (!exists()) {
       return List.of();
     }
-    try (FSDataInputStream in = files.open(path)) {
-      long checksums = FilterFile.checksums(Header.read(in), in);
-      return List.of(checksums, files.getFileStatus(path).getModificationTime());
+    try (FilterReader reader = FilterReader.open(place)) {
+      return List.of(reader.checksums(), place.status().getModificationTime());
     }
   }
 
   private <T> T openCopy(IOFunction<java.nio.file.Path, T> opener) throws IOException {
-    try (InputStream in = files.open(path)) {
-      return openCopy(in, toString(), scratch, opener);
+    try (FilterReader reader = FilterReader.open(place)) {
+      return openCopy(reader.from(0), toString(), scratch, opener);
     }
   }
 
@@ -184,7 +184,7 @@ public final class HadoopHome implements FilterHome {
     if (old.isDirectory()) {
       throw new IOException(path + " is a folder; a filter is one file, so name that");
     }
-    try (InputStream in = files.open(path)) {
+    try (InputStream in = place.open()) {
       if (old.getLen() > 0 && !Header.hasMagic(in)) {
         throw new IOException(path + " is not a filter, so it is not replaced; delete it first");
       }
@@ -194,14 +194,16 @@ public final class HadoopHome implements FilterHome {
   /** Reads only as far as the first set bit, since the file may be too large to copy. */
   @Override
   public boolean mayHoldKeys() throws IOException {
-    if (!files.exists(path) || files.getFileStatus(path).getLen() == 0) {
+    if (!exists() || place.status().getLen() == 0) {
       return false;
     }
-    try (InputStream in = new BufferedInputStream(files.open(path), BUFFER_BYTES)) {
-      FilterHeader old = Header.read(in).summary();
+    try (FilterReader reader = FilterReader.open(place)) {
+      FilterHeader old = reader.header.summary();
       if (old.kind() != FilterKind.BLOOM) {
         return old.capacity() > 0;
       }
+      InputStream in =
+          new BufferedInputStream(reader.from(reader.header.length()), HadoopPath.BUFFER_BYTES);
       for (long left = old.payloadBytes(); left > 0; left--) {
         if (in.read() != 0) {
           return true;
@@ -234,30 +236,36 @@ public final class HadoopHome implements FilterHome {
   }
 
   private void writeAndRename(StorableFilter filter, boolean seeded) throws IOException {
-    Path draft = sibling("saving");
+    Path draft = place.sibling(".bloomery-" + UUID.randomUUID() + ".saving");
     try (Closeable discard = () -> files.delete(draft, false)) {
-      try (OutputStream out = seeded ? createPrivate(draft) : files.create(draft, false)) {
+      try (OutputStream out =
+          seeded
+              ? new HadoopPath(files, draft).create(HadoopPath.OWNER_ONLY)
+              : files.create(draft, false)) {
         filter.save(out);
       }
       if (ATOMIC_RENAME.contains(path.toUri().getScheme())) {
         FileUtil.rename(files, draft, path, Options.Rename.OVERWRITE);
-      } else if (files.exists(path)) {
-        swapIn(draft);
       } else {
-        rename(draft, path);
+        swapIn(draft);
       }
     }
   }
 
-  /** Moves the old filter aside, and deletes it only once the new one has its place. */
+  /** Moves the old filter aside, where readers find it until the new one has its place. */
   private void swapIn(Path draft) throws IOException {
-    Path old = sibling("old");
-    rename(path, old);
+    Path old = place.aside();
+    if (files.exists(path)) {
+      files.delete(old, false);
+      rename(path, old);
+    }
     try {
       rename(draft, path);
     } catch (IOException | RuntimeException failure) {
       try {
-        rename(old, path);
+        if (files.exists(old)) {
+          rename(old, path);
+        }
       } catch (IOException | RuntimeException again) {
         failure.addSuppressed(again);
         throw new IOException("cannot replace " + path + "; the old filter is now " + old, failure);
@@ -267,26 +275,15 @@ public final class HadoopHome implements FilterHome {
     files.delete(old, false);
   }
 
-  private OutputStream createPrivate(Path file) throws IOException {
-    FsPermission mode = new FsPermission(FsAction.READ_WRITE, FsAction.NONE, FsAction.NONE);
-    short copies = files.getDefaultReplication(file);
-    return files.create(
-        file, mode, false, BUFFER_BYTES, copies, files.getDefaultBlockSize(file), null);
-  }
-
   private void rename(Path from, Path to) throws IOException {
     if (!files.rename(from, to)) {
       throw new IOException("cannot rename " + from + " to " + to);
     }
   }
 
-  private Path sibling(String suffix) {
-    return new Path(path.getParent(), ".bloomery-" + UUID.randomUUID() + "." + suffix);
-  }
-
   @Override
   public void close() throws IOException {
-    IOUtils.close(copies.toArray(Closeable[]::new));
+    IOUtils.close(held.toArray(Closeable[]::new));
   }
 
   @Override

@@ -1,12 +1,15 @@
 package dev.bloomery.spark.internal.store;
 
 import dev.bloomery.FilterFormatException;
+import java.io.DataInputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.stream.LongStream;
 import java.util.zip.CRC32C;
-import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.sql.SparkSession;
 
@@ -16,7 +19,7 @@ import org.apache.spark.sql.SparkSession;
  */
 public final class PayloadChecksum {
   private static final long LONGEST_STRETCH = 256 << 20;
-  private static final int BUFFER_BYTES = 1 << 20;
+  private static final int BUFFER_BYTES = 256 << 10;
 
   // Polynomials are held as CRC32C holds them, with the constant term in the highest bit.
   private static final int CASTAGNOLI = 0x82F63B78;
@@ -26,10 +29,6 @@ public final class PayloadChecksum {
 
   /** Runs a job that reads the file once, and throws if it is damaged. */
   public static void verify(FilterFile file, SparkSession session) {
-    if (file.checksumStale) {
-      // A mapped writer has it open, so there is nothing to compare with.
-      return;
-    }
     JavaSparkContext spark = JavaSparkContext.fromSparkContext(session.sparkContext());
     long end = file.bytes() - Integer.BYTES;
     long stretch =
@@ -39,27 +38,40 @@ public final class PayloadChecksum {
     List<Integer> checksums =
         spark
             .parallelize(starts, starts.size())
-            .map(start -> checksum(file, start, Math.min(end, start + stretch)))
+            .map(start -> read(file, start, Math.min(end, start + stretch), bytes -> {}))
             .collect();
     int whole = 0;
     for (int i = 0; i < starts.size(); i++) {
-      whole = shift(whole, Math.min(stretch, end - starts.get(i))) ^ checksums.get(i);
+      whole = append(whole, checksums.get(i), Math.min(stretch, end - starts.get(i)));
     }
-    if (whole != file.payloadChecksum()) {
+    check(file, whole);
+  }
+
+  /** Returns the checksum of two stretches, from their own and the length of the second. */
+  public static int append(int first, int second, long secondBytes) {
+    return shift(first, secondBytes) ^ second;
+  }
+
+  /** Throws unless a checksum is the file's. Under a mapped writer, the file has none. */
+  public static void check(FilterFile file, int whole) {
+    if (!file.checksumStale && whole != (int) file.version.checksums()) {
       String problem = file + ": the filter is damaged: its contents fail the checksum";
       throw new UncheckedIOException(problem, new FilterFormatException(problem));
     }
   }
 
-  private static int checksum(FilterFile file, long from, long to) throws IOException {
+  /** Reads a stretch of a file in pieces, and returns its checksum. */
+  public static int read(FilterFile file, long from, long to, Consumer<ByteBuffer> action)
+      throws IOException {
     CRC32C crc = new CRC32C();
     byte[] buffer = new byte[BUFFER_BYTES];
-    try (FSDataInputStream in = file.open()) {
-      in.seek(from);
+    try (FilterReader reader = file.open()) {
+      DataInputStream in = new DataInputStream(reader.from(from));
       for (long at = from; at < to; at += buffer.length) {
         int count = (int) Math.min(buffer.length, to - at);
         in.readFully(buffer, 0, count);
         crc.update(buffer, 0, count);
+        action.accept(ByteBuffer.wrap(buffer, 0, count).order(ByteOrder.LITTLE_ENDIAN));
       }
     }
     return (int) crc.getValue();
