@@ -335,11 +335,15 @@ class FiltersTest {
         .hasMessageNotContaining("damaged");
   }
 
+  /** The least of several runs, since the JVM's own linking and compiling count against some. */
   private static long allocatedBy(Executable work) throws Throwable {
     ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
-    work.execute();
-    long before = threads.getCurrentThreadAllocatedBytes();
-    work.execute();
-    return threads.getCurrentThreadAllocatedBytes() - before;
+    long least = Long.MAX_VALUE;
+    for (int run = 0; run < 5; run++) {
+      long before = threads.getCurrentThreadAllocatedBytes();
+      work.execute();
+      least = Math.min(least, threads.getCurrentThreadAllocatedBytes() - before);
+    }
+    return least;
   }
 }
