@@ -25,6 +25,9 @@ public abstract class PackageContract {
   private static final int MOST_CLASSES = 25;
   private static final Path SOURCES = Path.of("src/main/java");
 
+  /** The compiled packages, without the module's descriptor. */
+  private static final Path CLASSES = Path.of("target/classes/dev");
+
   /** A line of jdeps: a class and its package, and then the same for one that it uses. */
   private static final Pattern USE =
       Pattern.compile("((dev\\.[\\w.]+)\\.[\\w$]+) +-> +((dev\\.[\\w.]+)\\.[\\w$]+)");
@@ -43,13 +46,13 @@ public abstract class PackageContract {
 
   /** Any layer may throw a public exception, so using one is no dependency. */
   @Test
-  protected void packagesHaveNoCycles() throws Exception {
+  protected void packagesHaveNoCycles() {
     StringWriter report = new StringWriter();
     PrintWriter out = new PrintWriter(report, true);
     int status =
         ToolProvider.findFirst("jdeps")
             .orElseThrow()
-            .run(out, out, "-verbose:class", "-filter:none", classes().toString());
+            .run(out, out, "-verbose:class", "-filter:none", CLASSES.toString());
     assertThat(status).as(report::toString).isZero();
     assertThat(report.toString()).contains("dev.bloomery");
 
@@ -78,17 +81,6 @@ public abstract class PackageContract {
       sizes.values().removeIf(size -> size <= MOST_CLASSES);
       sizes.keySet().removeAll(uniformPackages());
       assertThat(sizes).as("packages of over %d classes", MOST_CLASSES).isEmpty();
-    }
-  }
-
-  /** Returns the folder of the module's compiled packages, without its module descriptor. */
-  private static Path classes() throws Exception {
-    try (Stream<Path> files = Files.walk(SOURCES)) {
-      Path source = files.filter(PackageContract::isClass).findFirst().orElseThrow();
-      String name = packageOf(source) + "." + source.getFileName().toString().replace(".java", "");
-      Class<?> type = Class.forName(name, false, PackageContract.class.getClassLoader());
-      return Path.of(type.getProtectionDomain().getCodeSource().getLocation().toURI())
-          .resolve("dev");
     }
   }
 
