@@ -72,7 +72,7 @@ final class GrowingTable implements Multiset {
   /** A lookup fetches for itself, since it goes on to use what it has read. */
   @Override
   public long fetch(long[] hashes, int from, int to, boolean whole, long[] notes) {
-    return whole ? Lookups.fetch(pages, hashes, from, new long[to - from][], notes) : 0;
+    return whole ? Lookups.fetch(pages, hashes, from, to, notes) : 0;
   }
 
   @Override

@@ -8,8 +8,8 @@ package dev.bloomery.growing;
  * then do not matter, since the caller's stamp fails.
  */
 final class Lookups {
-  /** For each key of a run: the key, and its group's offsets. */
-  static final int NOTES = 2;
+  /** For each key of a run: its page's place, the key, and its group's offsets. */
+  static final int NOTES = 3;
 
   private Lookups() {}
 
@@ -40,25 +40,27 @@ final class Lookups {
   }
 
   /** Reads a run's headers and then its groups, in loops so short that many misses overlap. */
-  static long fetch(Directory pages, long[] hashes, int from, long[][] run, long[] notes) {
+  static long fetch(Directory pages, long[] hashes, int from, int to, long[] notes) {
+    int run = to - from;
     int count = pages.count();
     long sum = 0;
     try {
-      for (int i = 0; i < run.length; i++) {
+      for (int i = 0; i < run; i++) {
         int node = Directory.nodeOf(hashes[from + i], count);
-        run[i] = pages.get(Directory.placeOf(node));
-        notes[i] = hashes[from + i] << Directory.depthOf(node);
+        notes[i] = Directory.placeOf(node);
+        notes[run + i] = hashes[from + i] << Directory.depthOf(node);
       }
-      for (long[] page : run) {
-        sum += page[Page.HEADER_WORDS - 1];
+      for (int i = 0; i < run; i++) {
+        sum += pages.get((int) notes[i])[Page.HEADER_WORDS - 1];
       }
-      for (int i = 0; i < run.length; i++) {
-        notes[run.length + i] = Page.offsets(run[i], notes[i]);
+      for (int i = 0; i < run; i++) {
+        notes[2 * run + i] = Page.offsets(pages.get((int) notes[i]), notes[run + i]);
       }
-      for (int i = 0; i < run.length; i++) {
-        int start = Page.startOf(notes[run.length + i]);
-        int end = Page.endOf(notes[run.length + i]);
-        sum += run[i][start] + run[i][(start + end) >>> 1] + run[i][end - 1];
+      for (int i = 0; i < run; i++) {
+        long[] page = pages.get((int) notes[i]);
+        int start = Page.startOf(notes[2 * run + i]);
+        int end = Page.endOf(notes[2 * run + i]);
+        sum += page[start] + page[(start + end) >>> 1] + page[end - 1];
       }
       return sum;
     } catch (IndexOutOfBoundsException | NullPointerException torn) {
@@ -69,11 +71,11 @@ final class Lookups {
   /** Fetches a run itself, since notes from before the caller's stamp could be out of date. */
   static void containsEach(
       Directory pages, long[] hashes, int from, int to, boolean[] answers, long[] notes) {
-    long[][] run = new long[to - from][];
-    notes[notes.length - 1] = fetch(pages, hashes, from, run, notes);
+    int run = to - from;
+    notes[notes.length - 1] = fetch(pages, hashes, from, to, notes);
     try {
-      for (int i = 0; i < run.length; i++) {
-        answers[from + i] = contains(run[i], notes[run.length + i], notes[i]);
+      for (int i = 0; i < run; i++) {
+        answers[from + i] = contains(pages.get((int) notes[i]), notes[2 * run + i], notes[run + i]);
       }
     } catch (IndexOutOfBoundsException | NullPointerException torn) {
       // The run is asked again.

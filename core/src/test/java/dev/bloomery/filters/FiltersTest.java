@@ -19,6 +19,7 @@ import dev.bloomery.CountView;
 import dev.bloomery.CountableFilter;
 import dev.bloomery.FilterFormatException;
 import dev.bloomery.FilterKind;
+import dev.bloomery.HashedFilter;
 import dev.bloomery.Keys;
 import dev.bloomery.NativeFilter;
 import dev.bloomery.RemovableFilter;
@@ -318,6 +319,21 @@ class FiltersTest {
     assertThat(allocatedBy(() -> Filters.fromBytes(bytes, Keys.LONG))).isLessThan(budget);
     assertThat(allocatedBy(() -> Filters.load(new ByteArrayInputStream(bytes), Keys.LONG)))
         .isLessThan(budget);
+  }
+
+  @ParameterizedTest
+  @MethodSource(Kinds.ALL)
+  void asksABatchWithoutAllocatingForEachKey(FilterVariant variant) throws Throwable {
+    NativeFilter<Long> filter =
+        Filters.build(Keys.LONG, FilterPlan.of(variant, 1_000, 0.01), Kinds.longs(0, 1_000));
+    if (filter instanceof HashedFilter<?> hashed) {
+      long[] hashes = LongStream.range(0, 100_000).map(Keys.LONG::hashLong).toArray();
+      boolean[] answers = new boolean[hashes.length];
+      assertThat(allocatedBy(() -> hashed.mightContainEachHash(hashes, 0, hashes.length, answers)))
+          .isLessThan(hashes.length / 4);
+    } else {
+      assertThat(variant.kind()).isEqualTo(FilterKind.BITMAP);
+    }
   }
 
   @Test
