@@ -6,6 +6,7 @@ import dev.bloomery.Keys;
 import dev.bloomery.testing.KeySpellings;
 import dev.bloomery.testing.KeySpellings.Composite;
 import dev.bloomery.testing.KeySpellings.Spelling;
+import java.math.BigDecimal;
 import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
@@ -26,7 +27,8 @@ class KeyReaderTest {
   @ParameterizedTest
   @MethodSource("spellings")
   void aValueHasTheCommonHashOrIsRefused(Spelling value) {
-    Object cell = isInteger(value) ? Long.valueOf(value.text().strip()) : value.text();
+    Object cell =
+        isInteger(value) ? new BigDecimal(value.text().strip()).longValueExact() : value.text();
     assertThat(hash(value.id(), cell)).isEqualTo(value.hash());
   }
 
