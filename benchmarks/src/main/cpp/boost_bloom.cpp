@@ -62,8 +62,8 @@ int main(int, char** arguments) {
   refill(filter, count);
 
   std::size_t wrong = 0;
-  for (std::size_t i = 0; i < 1000000; i++) wrong += filter.may_contain(key(count + i));
-  std::printf("rate %f\nbits %f\n", wrong / 1e6, double(filter.capacity()) / count);
+  for (std::size_t i = 0; i < 10000000; i++) wrong += filter.may_contain(key(count + i));
+  std::printf("rate %f\nbits %f\n", wrong / 1e7, double(filter.capacity()) / count);
 
   std::mt19937_64 random(1);
   Keys asked(queries);

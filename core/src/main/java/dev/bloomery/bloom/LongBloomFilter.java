@@ -72,9 +72,7 @@ public final class LongBloomFilter extends BloomFilter<Long> {
   @Override
   public void mightContainEach(long[] keys, int from, int to, boolean[] answers) {
     Objects.checkFromToIndex(from, to, Math.min(keys.length, answers.length));
-    if (calls != null && calls.takesBatches()) {
-      calls.containsEach(keys, from, to, answers);
-    } else if (plain) {
+    if (plain) {
       bits.containsEach(keys(), keys, from, to, answers);
     } else {
       for (int i = from; i < to; i++) {

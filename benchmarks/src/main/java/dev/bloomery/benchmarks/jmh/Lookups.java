@@ -20,6 +20,9 @@ public class Lookups extends Parameters {
   // So many that their blocks in a large filter overflow any cache.
   private static final int QUERIES = 1 << 22;
 
+  // At a rate of 1%, its standard error is then 0.003%.
+  private static final int STRANGERS = 10_000_000;
+
   private Subject subject;
   private long[] queries;
   private double measuredRate;
@@ -49,7 +52,7 @@ public class Lookups extends Parameters {
   public void fill() {
     subject = Workload.fill(create(), keys);
     queries = Arrays.stream(Workload.halfPresent(keys, QUERIES)).map(Workload::key).toArray();
-    measuredRate = (double) Workload.hits(subject, keys, 1_000_000) / 1_000_000;
+    measuredRate = (double) Workload.hits(subject, keys, STRANGERS) / STRANGERS;
   }
 
   @Benchmark

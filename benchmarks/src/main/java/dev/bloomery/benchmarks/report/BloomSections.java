@@ -33,6 +33,7 @@ final class BloomSections {
   static final long LARGE = 100_000_000;
   static final double RATE = 0.01;
 
+  private static final int ROUNDS = 3;
   private static final long MEDIUM = 10_000_000;
   private static final List<Long> SIZES = List.of(SMALL, LARGE);
   private static final String HOME = System.getProperty("java.home");
@@ -42,8 +43,8 @@ final class BloomSections {
   static String peers() throws IOException {
     Jvm jvm = Jvm.standard();
     Boost boost = new Boost();
+    takeTurns(jvm, boost);
     Table speeds = new Table("Speed of", "1e5 keys", "1e8 keys");
-    // Ratios come first, so that the figures in each are measured close together.
     for (Contender ours : List.of(NATIVE, BATCH, SCALAR)) {
       compare(
           speeds,
@@ -88,7 +89,6 @@ final class BloomSections {
             "Rate, 1e8",
             "Bits per key");
     for (Contender contender : Stream.concat(java.stream(), Stream.of(FLOOR)).toList()) {
-
       table.row(
           contender.label(),
           lookup(jvm, contender, SMALL),
@@ -110,6 +110,19 @@ final class BloomSections {
     }
     Chart.drawLookups(jvm, java);
     return table + "\n" + speeds;
+  }
+
+  /** A busy host slows a few minutes at a time, so the two sides of each ratio run in turns. */
+  private static void takeTurns(Jvm jvm, Boost boost) {
+    for (int round = 0; round < ROUNDS; round++) {
+      for (long keys : SIZES) {
+        boost.takeTurn(keys);
+        for (Contender contender :
+            List.of(NATIVE, BATCH, SCALAR, SINGLE, FASTFILTER, SINGLE_SCALAR)) {
+          jvm.takeTurn(contender, keys, RATE);
+        }
+      }
+    }
   }
 
   static String otherKeys() {
@@ -151,7 +164,6 @@ final class BloomSections {
           for (long keys : SIZES) {
             Timing single = lookup(jvm, SINGLE, keys);
             Timing peer = lookup(jvm, FASTFILTER, keys);
-
             table.row(
                 name,
                 Table.power((double) keys),
@@ -168,7 +180,6 @@ final class BloomSections {
   static String threads() throws IOException {
     Jvm one = new Jvm(HOME, 1);
     Jvm two = new Jvm(HOME, 2);
-
     Table table =
         new Table(
             "ns per key, all threads together",

@@ -1,5 +1,6 @@
 package dev.bloomery.benchmarks.report;
 
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -9,7 +10,7 @@ import java.util.Objects;
 final class Boost {
   private static final String PROGRAM = "benchmarks/target/boost_bloom";
 
-  private final Map<Long, Map<String, Timing>> figures = new HashMap<>();
+  private final Map<Long, List<Map<String, Timing>>> runs = new HashMap<>();
 
   Boost() {
     String include = System.getenv("BOOST_INCLUDE");
@@ -30,11 +31,18 @@ final class Boost {
             PROGRAM));
   }
 
-  /** Returns one of the figures that the program prints. */
-  Timing figure(String name, long keys) {
+  /** Runs the program once more. */
+  void takeTurn(long keys) {
     List<String> command =
         List.of(PROGRAM, Long.toString(keys), Double.toString(BloomSections.RATE));
-    return Objects.requireNonNull(
-        figures.computeIfAbsent(keys, unused -> Timing.printedBy(command)).get(name));
+    runs.computeIfAbsent(keys, unused -> new ArrayList<>()).add(Timing.printedBy(command));
+  }
+
+  /** Returns one of the figures that the program prints, over its runs. */
+  Timing figure(String name, long keys) {
+    return Timing.ofRuns(
+        Objects.requireNonNull(runs.get(keys)).stream()
+            .map(run -> Objects.requireNonNull(run.get(name)))
+            .toList());
   }
 }

@@ -19,7 +19,7 @@ import org.openjdk.jmh.runner.options.OptionsBuilder;
 import org.openjdk.jmh.runner.options.TimeValue;
 import org.openjdk.jmh.runner.options.VerboseMode;
 
-/** Runs JMH benchmarks on one JVM setup, each in a fresh process and only once. */
+/** Runs JMH benchmarks on one JVM setup, each in a fresh process, and keeps their outcomes. */
 final class Jvm {
   private static final TimeValue ITERATION = TimeValue.milliseconds(400);
 
@@ -37,7 +37,7 @@ final class Jvm {
               "-Xmn64m",
               "--add-modules=jdk.incubator.vector",
               "-Dbloomery.native=false"));
-  private final Map<Trial, Outcome> outcomes = new HashMap<>();
+  private final Map<Trial, List<Outcome>> outcomes = new HashMap<>();
 
   Jvm(String home, int threads, String... extraOptions) {
     this.java = Path.of(home, "bin", "java");
@@ -58,20 +58,30 @@ final class Jvm {
     return time(Adds.class, parameters(contender, keys, rate));
   }
 
+  /** Returns a benchmark's time over the runs so far. It makes the first if there is none. */
   Timing time(Class<?> benchmark, Map<String, Object> parameters) {
-    return outcome(benchmark, parameters).timing;
+    return Timing.ofRuns(outcomes(benchmark, parameters).stream().map(Outcome::timing).toList());
+  }
+
+  /** Makes one more run of a contender's lookups and adds. */
+  void takeTurn(Contender contender, long keys, double rate) {
+    for (Class<?> benchmark : List.of(Lookups.class, Adds.class)) {
+      Trial trial = new Trial(benchmark, parameters(contender, keys, rate));
+      outcomes.computeIfAbsent(trial, unused -> new ArrayList<>()).add(run(trial));
+    }
   }
 
   double measuredRate(Contender contender, long keys, double rate) {
-    return outcome(Lookups.class, parameters(contender, keys, rate)).rate;
+    return outcomes(Lookups.class, parameters(contender, keys, rate)).get(0).rate;
   }
 
   double bitsPerKey(Contender contender, long keys, double rate) {
-    return outcome(Lookups.class, parameters(contender, keys, rate)).bitsPerKey;
+    return outcomes(Lookups.class, parameters(contender, keys, rate)).get(0).bitsPerKey;
   }
 
-  private Outcome outcome(Class<?> benchmark, Map<String, Object> parameters) {
-    return outcomes.computeIfAbsent(new Trial(benchmark, parameters), this::run);
+  private List<Outcome> outcomes(Class<?> benchmark, Map<String, Object> parameters) {
+    return outcomes.computeIfAbsent(
+        new Trial(benchmark, parameters), trial -> new ArrayList<>(List.of(run(trial))));
   }
 
   private static Map<String, Object> parameters(Contender contender, long keys, double rate) {

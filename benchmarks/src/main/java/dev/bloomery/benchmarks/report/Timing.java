@@ -21,6 +21,11 @@ record Timing(double nanos, double spread) {
     return new Timing(median, (sorted[sorted.length - 1] - sorted[0]) / 2 / median);
   }
 
+  /** Returns the median of some runs' medians, or the one run with its own spread. */
+  static Timing ofRuns(List<Timing> runs) {
+    return runs.size() == 1 ? runs.get(0) : of(runs.stream().mapToDouble(Timing::nanos).toArray());
+  }
+
   /** Runs a program that prints a name and its samples on each line. */
   static Map<String, Timing> printedBy(List<String> command) {
     try {

@@ -50,7 +50,6 @@ public enum Contender {
       case SINGLE_SCALAR -> Ours.singles(Ours.scalar(capacity, rate));
       case BATCH -> Ours.batches(BloomFilter.ofLongs(capacity, rate));
       case SCALAR -> Ours.batches(Ours.scalar(capacity, rate));
-
       case SINGLE -> Ours.singles(BloomFilter.ofLongs(capacity, rate));
       case MAPPED -> Ours.mappedBatches(capacity, rate);
       case GUAVA_FORMAT -> Ours.foreign(GuavaFilter.create(Keys.LONG, capacity, rate));

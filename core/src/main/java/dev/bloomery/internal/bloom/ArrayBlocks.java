@@ -34,7 +34,6 @@ final class ArrayBlocks implements Blocks {
 
   @Override
   public void testEach(long[] blocks, long[] probes, int count, boolean[] answers, int at) {
-
     for (int i = 0; i < count; i++) {
       answers[at + i] = kernel.test(words, indexOf(blocks[i]), probes[i]);
     }
@@ -42,7 +41,6 @@ final class ArrayBlocks implements Blocks {
 
   @Override
   public void setEach(long[] blocks, long[] probes, int count, boolean[] answers, int at) {
-
     for (int i = 0; i < count; i++) {
       answers[at + i] = kernel.set(words, indexOf(blocks[i]), probes[i]);
     }

@@ -36,7 +36,8 @@ public final class LongCalls {
   public boolean contains(long key) {
     // Without the fence, the JIT may hoist the reads out of a loop that waits for a key.
     VarHandle.acquireFence();
-    return test(Mix.avalanche(key + offset));
+    long hash = Mix.avalanche(key + offset);
+    return Simd.KERNEL.test(words, ArrayBlocks.indexOf(Mix.reduce(hash, blocks)), hash);
   }
 
   /** Adds one key, and returns whether it looked absent. */
@@ -54,19 +55,11 @@ public final class LongCalls {
   }
 
   /**
-   * Returns whether this class's batches, which take one pass, beat the filter's own. They do when
-   * the filter is in the cache, so that nothing needs fetching, and C is not at hand.
+   * Returns whether this class's batch of adds, which takes one pass, beats the filter's own. It does
+   * when the filter is in the cache, so that nothing needs fetching, and C is not at hand.
    */
   public boolean takesBatches() {
     return !bits.large && !NativeBits.isAtHand();
-  }
-
-  /** Looks up a range of keys. */
-  public void containsEach(long[] keys, int from, int to, boolean[] answers) {
-    VarHandle.acquireFence();
-    for (int i = from; i < to; i++) {
-      answers[i] = test(Mix.avalanche(keys[i] + offset));
-    }
   }
 
   /** Adds a range of keys, and answers if there is an array for that. */
@@ -90,10 +83,6 @@ public final class LongCalls {
         answers[i] = isNew;
       }
     }
-  }
-
-  private boolean test(long hash) {
-    return Simd.KERNEL.test(words, ArrayBlocks.indexOf(Mix.reduce(hash, blocks)), hash);
   }
 
   private boolean set(long hash) {

@@ -10,6 +10,7 @@ import java.lang.invoke.MethodType;
 import java.util.stream.IntStream;
 import jdk.incubator.vector.IntVector;
 import jdk.incubator.vector.LongVector;
+import jdk.incubator.vector.VectorMask;
 import jdk.incubator.vector.VectorSpecies;
 
 /**
@@ -43,11 +44,11 @@ final class VectorKernel implements Kernel {
   }
 
   static boolean testBlock(long[] words, int at, int probe) {
-    IntVector held = held(words, at, mask(probe, SALTS));
+    VectorMask<Integer> held = held(words, at, mask(probe, SALTS));
     if (!WIDE) {
-      return !held.eq(0).or(held(words, at + 2, mask(probe, UPPER_SALTS)).eq(0)).anyTrue();
+      return held.and(held(words, at + 2, mask(probe, UPPER_SALTS))).allTrue();
     }
-    return !held.eq(0).anyTrue();
+    return held.allTrue();
   }
 
   static boolean setBlock(long[] words, int at, int probe) {
@@ -64,9 +65,9 @@ final class VectorKernel implements Kernel {
     return before.and(mask).eq(0).anyTrue();
   }
 
-  /** Returns each lane's bit of the mask if the block has it, and otherwise 0. */
-  private static IntVector held(long[] words, int at, IntVector mask) {
-    return LongVector.fromArray(WORDS, words, at).reinterpretAsInts().and(mask);
+  /** Returns the lanes in which the block has the mask's bit. */
+  private static VectorMask<Integer> held(long[] words, int at, IntVector mask) {
+    return LongVector.fromArray(WORDS, words, at).reinterpretAsInts().and(mask).eq(mask);
   }
 
   private static IntVector mask(int probe, IntVector salts) {
