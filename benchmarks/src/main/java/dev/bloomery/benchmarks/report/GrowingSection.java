@@ -27,7 +27,7 @@ final class GrowingSection {
   }
 
   private Table growth() {
-    DoubleFunction<String> rate = "%.2g"::formatted;
+    DoubleFunction<String> rate = value -> value == 0 ? "0" : "%.2g".formatted(value);
     row("Bytes when empty", "empty-bytes", Table::number);
     row("Bits per key, the most from 1e6 to 1e8 keys", "most-bits", Table::number);
     row("At 1e8 keys", "last-bits", Table::number);
@@ -37,7 +37,7 @@ final class GrowingSection {
     row("Rate after 20 turnovers of 1e6 keys, from its prefixes", "turned-rate", rate);
     row("The same, measured", "turned-measured", rate);
     row("Keys lost in those", "turned-lost", Table::number);
-    row("Longest add outside collections, µs", "longest-add", Table::number);
+    row("Processor time of the slowest 100 adds in a row, µs", "longest-add", Table::number);
     row("Most bytes that an add allocated", "most-allocated", Table::number);
     return table;
   }

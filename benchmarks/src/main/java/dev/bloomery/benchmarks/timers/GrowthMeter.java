@@ -4,7 +4,6 @@ import com.sun.management.ThreadMXBean;
 import dev.bloomery.Keys;
 import dev.bloomery.benchmarks.subjects.Workload;
 import dev.bloomery.growing.GrowingFilter;
-import java.lang.management.GarbageCollectorMXBean;
 import java.lang.management.ManagementFactory;
 import java.util.stream.LongStream;
 
@@ -16,13 +15,13 @@ public final class GrowthMeter {
   private static final ThreadMXBean THREADS = (ThreadMXBean) ManagementFactory.getThreadMXBean();
   private static final int SMALLEST = 1_000_000;
   private static final int STEP = 10_000;
+  private static final int TIMED_ADDS = 100;
   private static final int TURNOVERS = 20;
   private static final int QUERIES = 5_000_000;
 
   private final GrowingFilter<Long> filter;
   private long longestNanos;
   private long mostAllocated;
-  private long collections;
 
   private GrowthMeter(double rate) {
     filter = GrowingFilter.create(Keys.LONG, rate);
@@ -54,20 +53,16 @@ public final class GrowthMeter {
     printRates("grown", filter, count);
   }
 
+  /** The thread's own clock leaves out collections, but is too slow to read for every add. */
   private void addSingly(long from, long to) {
-    collections = countCollections();
-    for (long number = from; number < to; number++) {
-      long hash = Keys.LONG.hashLong(Workload.key(number));
-      long allocated = THREADS.getCurrentThreadAllocatedBytes();
-      long start = System.nanoTime();
-      filter.addHash(hash);
-      long nanos = System.nanoTime() - start;
-      mostAllocated = Math.max(mostAllocated, THREADS.getCurrentThreadAllocatedBytes() - allocated);
-      if (nanos > longestNanos) {
-        long now = countCollections();
-        longestNanos = now == collections ? nanos : longestNanos;
-        collections = now;
+    for (long first = from; first < to; first += TIMED_ADDS) {
+      long start = THREADS.getCurrentThreadCpuTime();
+      for (long number = first; number < first + TIMED_ADDS; number++) {
+        long allocated = THREADS.getCurrentThreadAllocatedBytes();
+        filter.addHash(Keys.LONG.hashLong(Workload.key(number)));
+        mostAllocated = Math.max(mostAllocated, THREADS.getCurrentThreadAllocatedBytes() - allocated);
       }
+      longestNanos = Math.max(longestNanos, THREADS.getCurrentThreadCpuTime() - start);
     }
   }
 
@@ -101,12 +96,6 @@ public final class GrowthMeter {
         .map(Workload::key)
         .filter(filter::mightContain)
         .count();
-  }
-
-  private static long countCollections() {
-    return ManagementFactory.getGarbageCollectorMXBeans().stream()
-        .mapToLong(GarbageCollectorMXBean::getCollectionCount)
-        .sum();
   }
 
   private static long usedHeap() {

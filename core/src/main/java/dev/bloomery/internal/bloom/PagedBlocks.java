@@ -38,7 +38,6 @@ final class PagedBlocks implements Blocks {
 
   @Override
   public void testEach(long[] blocks, long[] probes, int count, boolean[] answers, int at) {
-
     for (int i = 0; i < count; i++) {
       answers[at + i] = kernel.test(pageOf(blocks[i]), indexOf(blocks[i]), probes[i]);
     }
@@ -46,7 +45,6 @@ final class PagedBlocks implements Blocks {
 
   @Override
   public void setEach(long[] blocks, long[] probes, int count, boolean[] answers, int at) {
-
     for (int i = 0; i < count; i++) {
       answers[at + i] = kernel.set(pageOf(blocks[i]), indexOf(blocks[i]), probes[i]);
     }
