@@ -26,8 +26,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Iterator;
-import java.util.List;
-import java.util.Objects;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Supplier;
 import java.util.stream.LongStream;
@@ -160,16 +158,6 @@ public final class Blocklist implements Filter<String>, StorableFilter, Serializ
   @Override
   public boolean mightContain(String value) {
     return domains == null ? probe(value) : domains.mightContain(value);
-  }
-
-  @Override
-  public void mightContainEach(List<? extends String> values, boolean[] answers) {
-    Objects.checkFromToIndex(0, values.size(), answers.length);
-    if (domains == null) {
-      Filter.super.mightContainEach(values, answers);
-    } else {
-      domains.mightContainEach(values, answers);
-    }
   }
 
   private boolean probe(String value) {

@@ -3,7 +3,6 @@ package dev.bloomery.screening;
 import dev.bloomery.HashedFilter;
 import dev.bloomery.Keys;
 import dev.bloomery.screening.internal.canonical.AsciiHosts;
-import java.util.List;
 import java.util.function.Predicate;
 
 /**
@@ -19,7 +18,6 @@ final class PlainDomains {
   /** The room for a name, and for reading a word from its last byte on. */
   private static final int ROOM = LONGEST + 1 + Long.BYTES;
 
-  private static final int RUN = 128;
   private static final int NOTE_BITS = 10;
   private static final long NOT_PLAIN = -1;
   private static final ThreadLocal<byte[]> BUFFERS = ThreadLocal.withInitial(() -> new byte[ROOM]);
@@ -41,8 +39,9 @@ final class PlainDomains {
   /** Probes the widest name first, since most entries have two labels. */
   boolean mightContain(String value) {
     byte[] text = BUFFERS.get();
-    int length = copy(value, text, 0);
-    long starts = toProbe(text, 0, length);
+    int length = value.length();
+    long starts =
+        length <= LONGEST && AsciiHosts.copy(value, text, 0) ? toProbe(text, length) : NOT_PLAIN;
     if (starts == NOT_PLAIN) {
       return general.test(value);
     }
@@ -56,53 +55,14 @@ final class PlainDomains {
     return false;
   }
 
-  /**
-   * Works in passes over runs of values. A read of bytes that were just copied has to wait for
-   * them, and the filter's cache misses overlap only if it is asked for many hashes at once.
-   */
-  void mightContainEach(List<? extends String> values, boolean[] answers) {
-    String[] all = values.toArray(String[]::new);
-    int run = Math.min(RUN, all.length);
-    byte[] text = new byte[run * ROOM];
-    int[] lengths = new int[run];
-    long[] hashes = new long[run * (LONGEST + 1) / 2];
-    int[] owners = new int[hashes.length];
-    boolean[] found = new boolean[hashes.length];
-    for (int first = 0; first < all.length; first += run) {
-      int size = Math.min(run, all.length - first);
-      for (int i = 0; i < size; i++) {
-        lengths[i] = copy(all[first + i], text, i * ROOM);
-      }
-      int count = 0;
-      for (int i = 0; i < size; i++) {
-        long starts = toProbe(text, i * ROOM, lengths[i]);
-        answers[first + i] = starts == NOT_PLAIN && general.test(all[first + i]);
-        for (; starts != 0 && starts != NOT_PLAIN; starts &= starts - 1) {
-          int start = Long.numberOfTrailingZeros(starts);
-          hashes[count] = keys.hash(text, i * ROOM + start, lengths[i] - start);
-          owners[count++] = first + i;
-        }
-      }
-      filter.mightContainEachHash(hashes, 0, count, found);
-      for (int i = 0; i < count; i++) {
-        answers[owners[i]] |= found[i];
-      }
-    }
-  }
-
-  /** Returns the value's length, or 0 if it cannot be a plain domain. */
-  private static int copy(String value, byte[] text, int at) {
-    return value.length() <= LONGEST && AsciiHosts.copy(value, text, at) ? value.length() : 0;
-  }
-
   /** Returns a bit for the start of each name that is to be probed. */
-  private long toProbe(byte[] text, int from, int length) {
-    long starts = AsciiHosts.labelStarts(text, from, length);
-    if (starts == 0 || exceptions.mayName(text, from, length, starts)) {
+  private long toProbe(byte[] text, int length) {
+    long starts = AsciiHosts.labelStarts(text, 0, length);
+    if (starts == 0 || exceptions.mayName(text, 0, length, starts)) {
       return NOT_PLAIN;
     }
     int top = last(starts);
-    return lacks(text, from + top, length - top) ? starts ^ (1L << top) : starts;
+    return lacks(text, top, length - top) ? starts ^ (1L << top) : starts;
   }
 
   private boolean lacks(byte[] text, int from, int length) {

@@ -43,12 +43,6 @@ public final class BlocklistTimer {
             answers[i] = list.mightContain(asked[i]);
           }
         });
-    Stopwatch.repeat(
-        "batch-lookup",
-        () -> {
-          at[0] = (at[0] + CHUNK) % asked.length;
-          list.mightContainEach(Arrays.asList(asked).subList(at[0], at[0] + CHUNK), answers);
-        });
   }
 
   private static String domain(long number) {

@@ -60,7 +60,8 @@ public final class GrowthMeter {
       for (long number = first; number < first + TIMED_ADDS; number++) {
         long allocated = THREADS.getCurrentThreadAllocatedBytes();
         filter.addHash(Keys.LONG.hashLong(Workload.key(number)));
-        mostAllocated = Math.max(mostAllocated, THREADS.getCurrentThreadAllocatedBytes() - allocated);
+        mostAllocated =
+            Math.max(mostAllocated, THREADS.getCurrentThreadAllocatedBytes() - allocated);
       }
       longestNanos = Math.max(longestNanos, THREADS.getCurrentThreadCpuTime() - start);
     }

@@ -55,8 +55,8 @@ public final class LongCalls {
   }
 
   /**
-   * Returns whether this class's batch of adds, which takes one pass, beats the filter's own. It does
-   * when the filter is in the cache, so that nothing needs fetching, and C is not at hand.
+   * Returns whether this class's batch of adds, which takes one pass, beats the filter's own. It
+   * does when the filter is in the cache, so that nothing needs fetching, and C is not at hand.
    */
   public boolean takesBatches() {
     return !bits.large && !NativeBits.isAtHand();
