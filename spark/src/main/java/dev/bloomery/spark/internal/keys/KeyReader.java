@@ -145,6 +145,11 @@ public final class KeyReader {
     return keys.hash(bytes, offset, length);
   }
 
+  /** Returns the hash of a column that is not null, if this {@link #readsLongs}. */
+  public long hashOfLong(InternalRow row, int column) {
+    return keys.hashLong(fields[0].type().integerAt(row, column));
+  }
+
   /** Returns a copy of the current key. */
   public byte[] toArray() {
     return Arrays.copyOfRange(bytes, offset, offset + length);

@@ -14,10 +14,10 @@ import org.apache.spark.unsafe.Platform;
  * all their keys at once, so that the cache misses overlap.
  */
 final class BatchedLookup implements Iterator<InternalRow> {
-  private static final int MOST_ROWS = 256;
+  private static final int MOST_ROWS = 4096;
 
   /** A batch ends once it has this much, so that long strings take little memory. */
-  private static final int ENOUGH_BYTES = 1 << 16;
+  private static final int ENOUGH_WORDS = 1 << 13;
 
   private final Iterator<InternalRow> rows;
   private final UnsafeProjection toUnsafe;
@@ -26,11 +26,12 @@ final class BatchedLookup implements Iterator<InternalRow> {
   private final boolean wanted;
   private final UnsafeRow result;
 
-  private byte[] copies = new byte[ENOUGH_BYTES];
+  private long[] copies = new long[ENOUGH_WORDS];
   private final int[] starts = new int[MOST_ROWS + 1];
   private final long[] hashes = new long[MOST_ROWS];
   private final boolean[] answers = new boolean[MOST_ROWS];
-  private int count;
+  private final int[] places = new int[MOST_ROWS];
+  private int kept;
   private int at;
 
   BatchedLookup(
@@ -49,17 +50,10 @@ final class BatchedLookup implements Iterator<InternalRow> {
 
   @Override
   public boolean hasNext() {
-    while (true) {
-      for (; at < count; at++) {
-        if (answers[at] == wanted) {
-          return true;
-        }
-      }
-      if (!rows.hasNext()) {
-        return false;
-      }
-      askNextBatch();
+    while (at == kept && rows.hasNext()) {
+      keepWanted(askNextBatch());
     }
+    return at < kept;
   }
 
   @Override
@@ -67,42 +61,68 @@ final class BatchedLookup implements Iterator<InternalRow> {
     if (!hasNext()) {
       throw new NoSuchElementException();
     }
-    result.pointTo(copies, Platform.BYTE_ARRAY_OFFSET + starts[at], starts[at + 1] - starts[at]);
-    at++;
+    int row = places[at++];
+    result.pointTo(
+        copies,
+        Platform.LONG_ARRAY_OFFSET + (long) starts[row] * Long.BYTES,
+        (starts[row + 1] - starts[row]) * Long.BYTES);
     return result;
   }
 
-  /** A key that its hash does not decide is answered at once, and ends the batch. */
-  private void askNextBatch() {
-    at = 0;
-    count = 0;
+  /**
+   * Answers for some rows, and returns how many. A key that its hash does not decide is answered at
+   * once, and ends the batch.
+   */
+  private int askNextBatch() {
     AnyFilter filter = lookup.hashed();
+    boolean longs = filter != null && lookup.readsLongs();
+    int count = 0;
     int hashed = 0;
-    while (hashed == count && count < MOST_ROWS && starts[count] < ENOUGH_BYTES && rows.hasNext()) {
+    while (hashed == count && count < MOST_ROWS && starts[count] < ENOUGH_WORDS && rows.hasNext()) {
       InternalRow next = rows.next();
       UnsafeRow row = next instanceof UnsafeRow unsafe ? unsafe : toUnsafe.apply(next);
       if (row.isNullAt(column)) {
         continue;
       }
-      if (lookup.takeValid(row, column) && filter != null) {
+      if (longs) {
+        hashes[hashed++] = lookup.hashOfLong(row, column);
+      } else if (lookup.takeValid(row, column) && filter != null) {
         hashes[hashed++] = lookup.hash();
       } else {
         answers[count] = lookup.contains();
       }
-      copy(row);
+      copy(row, count++);
     }
     if (filter != null) {
       filter.testEach(hashes, hashed, answers);
     }
+    return count;
   }
 
-  private void copy(UnsafeRow row) {
-    int start = starts[count];
-    int end = start + row.getSizeInBytes();
-    if (end > copies.length) {
-      copies = Arrays.copyOf(copies, end + ENOUGH_BYTES);
+  /** A row is a few whole words, which a loop copies faster than a call would. */
+  private void copy(UnsafeRow row, int place) {
+    int start = starts[place];
+    int words = row.getSizeInBytes() / Long.BYTES;
+    if (start + words > copies.length) {
+      copies = Arrays.copyOf(copies, start + words + ENOUGH_WORDS);
     }
-    row.writeToMemory(copies, Platform.BYTE_ARRAY_OFFSET + start);
-    starts[++count] = end;
+    Object base = row.getBaseObject();
+    long offset = row.getBaseOffset();
+    // Counting in a long keeps the JIT from unrolling, which costs more than a short row takes.
+    for (long word = 0; word != words; word++) {
+      copies[start + (int) word] = Platform.getLong(base, offset + word * Long.BYTES);
+    }
+    starts[place + 1] = start + words;
+  }
+
+  /** Lists the rows that got the wanted answer, with no branch that could be mispredicted. */
+  private void keepWanted(int count) {
+    int next = 0;
+    for (int row = 0; row < count; row++) {
+      places[next] = row;
+      next += answers[row] ^ wanted ? 0 : 1;
+    }
+    at = 0;
+    kept = next;
   }
 }

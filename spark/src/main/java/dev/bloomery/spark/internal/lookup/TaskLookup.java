@@ -144,6 +144,15 @@ public final class TaskLookup {
     return valid;
   }
 
+  /** Returns whether a key is one integer, which {@link #hashOfLong} hashes in one step. */
+  boolean readsLongs() {
+    return reader.readsLongs();
+  }
+
+  long hashOfLong(InternalRow row, int column) {
+    return reader.hashOfLong(row, column);
+  }
+
   long hash() {
     return reader.hash();
   }
