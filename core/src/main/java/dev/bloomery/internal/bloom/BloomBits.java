@@ -105,7 +105,6 @@ public abstract sealed class BloomBits implements BloomStore permits BlockedBits
 
   final boolean addLocked(long hash) {
     long segment = geometry.segment(hash);
-
     locks.lock(segment);
     try {
       return set(hash);

@@ -120,6 +120,10 @@ final class SegmentLocks {
   /** Waits until no other thread writes. The caller's own bias goes only if it says so. */
   private void shutGate(boolean revokesOwn) {
     for (int tries = 0; !tryShutGate(); ) {
+      // A holder that thinks itself alone would hardly ever leave the gate open.
+      if (states[gate() + STREAK] >= STREAK_OF_LONE_BATCHES) {
+        states[gate() + STREAK] = 0;
+      }
       tries = pause(tries);
     }
     awaitLocks();
