@@ -14,36 +14,18 @@ import java.nio.file.Files;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import redis.clients.jedis.RedisClient;
 
 /** A blocklist's exceptions, through every command and home. */
-class ListExceptionsTest extends CommandFixture {
+class ListExceptionsTest extends RedisFixture {
   private static final String BUILD = "build --keys domain -n 1000 -p 1e-6 -o ";
   private static final String FIRST = "||a.x^\n@@||one.a.x^\n||b.x^$important\n||c.x^\n";
   private static final String SECOND = "@@||two.a.x^\n@@||b.x^\n||c.x^$badfilter\n||*.d.x^\n";
   private static final String ASKED = "a.x\none.a.x\nw.two.a.x\nb.x\nc.x\nd.x\nw.d.x\n";
   private static final String BLOCKED = "a.x\nb.x\nw.d.x\n";
-
-  private static RedisServer server;
-
-  @BeforeAll
-  static void startServer() {
-    server = RedisServer.start();
-  }
-
-  @AfterAll
-  static void stopServer() {
-    server.close();
-  }
-
-  private static String url(String name) {
-    return "redis://" + RedisServer.HOST + ":" + server.port() + "/" + name;
-  }
 
   private void assertJoined(String filter) {
     assertThat(run("check " + filter, ASKED).ok()).isEqualTo(BLOCKED);
